@@ -1,0 +1,1 @@
+"""What each provider serves, release by release."""

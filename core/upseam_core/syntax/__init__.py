@@ -1,0 +1,1 @@
+"""Parsers that keep the position of every string."""

@@ -1,0 +1,1 @@
+"""The command line: git, the commit gate and the report formats."""

@@ -1,0 +1,1 @@
+"""The language server: findings in, diagnostics and code actions out."""
