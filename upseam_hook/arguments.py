@@ -1,0 +1,110 @@
+"""The verbs and their options."""
+
+import argparse
+from typing import Any
+
+Options = dict[str, dict[str, Any]]
+
+_SWITCH = {"action": "store_true"}
+_PATHS: Options = {"paths": {"nargs": "*", "metavar": "PATH", "help": "files or folders (default: this folder)"}}
+_CATALOG: Options = {
+    "--catalog": {
+        "choices": ("cached", "bundled"),
+        "default": "cached",
+        "help": "bundled: ignore the cache, so that only the installed version decides",
+    }
+}
+
+VERBS: dict[str, tuple[str, Options]] = {
+    "check": (
+        "report stale tool names",
+        {
+            **_PATHS,
+            "--format": {"choices": ("text", "json", "sarif", "github"), "default": "text", "dest": "form"},
+            "--since": {"metavar": "REF", "help": "keep only the findings added since this commit"},
+            "--strict": {**_SWITCH, "help": "fail on warnings too"},
+            "--hints": {**_SWITCH, "help": "show hints in text and GitHub output too"},
+            "--user": {**_SWITCH, "help": "check the configs in your home folder instead"},
+            **_CATALOG,
+        },
+    ),
+    "fix": (
+        "apply the renames that vendors announced",
+        {
+            **_PATHS,
+            "--diff": {**_SWITCH, "help": "show the changes and write nothing"},
+            "--partial": {**_SWITCH, "help": "also fix names whose group has one that needs a person"},
+            "--exit-zero": {**_SWITCH, "help": "succeed even if errors remain"},
+            **_CATALOG,
+        },
+    ),
+    "hook": (
+        "refuse a commit that adds an error",
+        {
+            "files": {"nargs": "*", "metavar": "FILE", "help": "checked in full if it has no staged change"},
+            "--from-ref": {"metavar": "REF", "help": "with --to-ref: judge these commits, not the index"},
+            "--to-ref": {"metavar": "REF"},
+            **_CATALOG,
+        },
+    ),
+    "status": ("show the servers found, the catalog's age and what is not watched", _CATALOG),
+    "changes": (
+        "show what changed between releases, and what an upgrade would break here",
+        {
+            "provider": {"metavar": "PROVIDER"},
+            "start": {"nargs": "?", "metavar": "FROM", "help": "default: the oldest pin here, else the first release"},
+            "end": {"nargs": "?", "metavar": "TO", "help": "default: the newest release"},
+            **_CATALOG,
+        },
+    ),
+    "explain": ("show one name's history, arguments and evidence", {"name": {"metavar": "NAME"}, **_CATALOG}),
+    "refresh": (
+        "read the vendors' lists now",
+        {"providers": {"nargs": "*", "metavar": "PROVIDER", "help": "default: those in use here, else all"}},
+    ),
+    "agent-instructions": (
+        "print a block for CLAUDE.md or AGENTS.md with the current names",
+        {
+            "--with-servers": {**_SWITCH, "help": "list the servers by name"},
+            "--client": {"help": "spell names as this client does, such as cursor"},
+            **_CATALOG,
+        },
+    ),
+    "init": (
+        "add the hook to .pre-commit-config.yaml and write .upseam.toml",
+        {
+            "--repo": {"metavar": "URL", "help": "Upseam's git repository (default: where this copy came from)"},
+            "--rev": {"help": "its tag or commit (default: the installed one; with --repo, its HEAD)"},
+        },
+    ),
+}
+
+
+def parse(argv: list[str]) -> tuple[str, dict[str, object]]:
+    """The verb and its options. Raises SystemExit after help, the version or a usage error."""
+    if argv and argv[0] in VERBS:
+        summary, options = VERBS[argv[0]]
+        parser = argparse.ArgumentParser(prog=f"upseam {argv[0]}", description=summary, allow_abbrev=False)
+        for name, how in options.items():
+            parser.add_argument(name, **how)
+        # Intermixed parsing lets options stand between paths, but it drops a `--`.
+        read = parser.parse_args if "--" in argv else parser.parse_intermixed_args
+        return argv[0], vars(read(argv[1:]))
+    parser = _overview()
+    parser.parse_args(argv or ["--help"])
+    parser.error("put the command first")
+
+
+def _overview() -> argparse.ArgumentParser:
+    from importlib.metadata import version
+
+    parser = argparse.ArgumentParser(
+        prog="upseam",
+        description="Finds renamed and removed MCP tool names.",
+        epilog="Exit status: 0 no errors, 1 errors found, 2 could not run.",
+    )
+    parser.add_argument("--version", action="version", version=f"upseam {version('upseam')}")
+    verbs = parser.add_subparsers(metavar="COMMAND", required=True)
+    for verb, (summary, _) in VERBS.items():
+        verbs.add_parser(verb, help=summary)
+    return parser

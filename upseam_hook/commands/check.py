@@ -1,0 +1,84 @@
+"""`upseam check`: report findings."""
+
+import os
+from collections.abc import Sequence
+
+from upseam_core.catalog.schedule import refresh_in_background
+from upseam_core.errors import UpseamError
+from upseam_core.project import Project
+from upseam_core.records import Finding
+from upseam_core.trees import HomeTree
+from upseam_hook.scope import Scope, open_catalog, open_project, scope_of, show_notices
+from upseam_hook.terminal import say
+
+
+def run(paths: list[str], form: str, since: str | None, strict: bool, hints: bool, user: bool, catalog: str) -> int:
+    if user and since is not None:
+        raise UpseamError("--since needs a repository, and --user checks the home folder")
+    known = open_catalog(catalog)
+    if user:
+        home = HomeTree()
+        scope, project = scope_of(paths or [home.root], home.root), Project(home, known)
+    else:
+        scope = scope_of(paths)
+        project = open_project(scope, known)
+    checked = scope.select(project.paths())
+    if since is None:
+        findings = project.check(checked)
+    else:
+        from upseam_hook.since import findings_since
+
+        findings = [found for found in findings_since(since, project, scope.root, known) if scope.holds(found.path)]
+    if catalog != "bundled":
+        refresh_in_background(known, project.providers_in_use())
+    show_notices(known)
+
+    shown = [finding for finding in findings if hints or finding.severity != "hint"]
+    if form == "json":
+        from upseam_hook.reports.machine import as_json
+
+        print(as_json(findings))
+    elif form == "sarif":
+        from upseam_hook.reports.sarif import as_sarif
+
+        print(as_sarif(findings))
+    else:
+        _show(project, scope, shown, form)
+        _summarise(findings, len(findings) - len(shown), since)
+        _show_coverage(project, scope, checked, findings)
+    failing = ("error", "warning") if strict else ("error",)
+    return int(any(finding.severity in failing for finding in findings))
+
+
+def _show(project: Project, scope: Scope, findings: Sequence[Finding], form: str) -> None:
+    if form == "text":
+        from upseam_hook.reports.text import show_findings
+
+        show_findings(project, scope, findings)
+    else:
+        from upseam_hook.reports.machine import as_annotation
+
+        for finding in findings:
+            print(as_annotation(finding))
+
+
+def _summarise(findings: Sequence[Finding], hidden: int, since: str | None) -> None:
+    from upseam_hook.reports.text import tally
+
+    found = f"Found {tally(findings)}" if findings else "Found no stale names"
+    fixable = sum(finding.fixable for finding in findings)
+    say(
+        ("bold", f"{found} added since {since}." if since else f"{found}."),
+        f" {fixable} can be renamed: preview with `upseam fix --diff`." if fixable else "",
+        " Show hints with --hints." if hidden else "",
+    )
+
+
+def _show_coverage(project: Project, scope: Scope, checked: Sequence[str], findings: Sequence[Finding]) -> None:
+    from upseam_hook.reports.coverage import show_coverage
+
+    rest = scope.places - {"", *checked}
+    skipped = [place for place in rest if not any(path.startswith(f"{place}/") for path in checked)]
+    show_coverage(project, checked, findings, [scope.shown(place) for place in skipped])
+    if scope.places == {os.path.relpath(os.getcwd(), scope.root).replace(os.sep, "/")}:
+        say(("dim", "Not checked: the rest of the repository, outside this folder."))

@@ -1,0 +1,85 @@
+"""`upseam fix`: apply every rename that is safe in bulk, and say why the others wait."""
+
+from collections.abc import Sequence
+from itertools import groupby
+
+from upseam_core.errors import UpseamError
+from upseam_core.fixes.gate import rewrite
+from upseam_core.fixes.plan import plan
+from upseam_core.fixes.write import write_text
+from upseam_core.project import Project
+from upseam_core.records import Finding
+from upseam_hook.reports.excerpt import surroundings
+from upseam_hook.reports.text import place
+from upseam_hook.scope import Scope, open_catalog, open_project, scope_of, show_notices
+from upseam_hook.terminal import Piece, counted, say, warn
+
+
+def run(paths: list[str], diff: bool, partial: bool, exit_zero: bool, catalog: str) -> int:
+    scope, known = scope_of(paths), open_catalog(catalog)
+    project = open_project(scope, known)
+    findings = project.check(scope.select(project.paths()))
+    # A group reaches across the repository, whichever files were named.
+    planned = plan(findings, project.check() if any(finding.fixable for finding in findings) else findings, partial)
+    show_notices(known)
+
+    done = {path: edits for path, edits in planned.edits.items() if _fix_file(project, scope, path, edits, diff)}
+    fixed = {(finding.path, finding.start) for edits in done.values() for finding in edits}
+    for held in planned.held:
+        say(
+            ("bold", f"{place(scope, held.finding)}:"),
+            f" {held.finding.name} ",
+            ("warning", "waits"),
+            f": {held.reason}",
+        )
+    left = [finding for finding in findings if (finding.path, finding.start) not in fixed]
+    for finding in left:
+        if finding.severity != "hint" and not finding.fixable:
+            why = finding.no_fix or finding.message
+            say(
+                ("bold", f"{place(scope, finding)}:"), " ", (finding.severity, finding.name or finding.code), f": {why}"
+            )
+
+    errors = sum(finding.severity == "error" for finding in left)
+    summary = f"{'Would fix' if diff else 'Fixed'} {counted(len(fixed), 'name')} in {counted(len(done), 'file')}."
+    say(
+        ("bold", summary if fixed else "Nothing was fixed."),
+        f" Left for you: {counted(errors, 'error')}." * bool(errors),
+    )
+    if len(done) < len(planned.edits):
+        return 2
+    return int(not exit_zero and any(finding.severity == "error" for finding in (findings if diff else left)))
+
+
+def _fix_file(project: Project, scope: Scope, path: str, edits: Sequence[Finding], diff: bool) -> bool:
+    try:
+        new_text = rewrite(project, path, edits)
+        if not diff:
+            write_text(scope.root, path, project.text(path), new_text)
+    except (UpseamError, OSError) as error:
+        warn(f"{scope.shown(path)} was left as it is: {error}")
+        return False
+    if diff:
+        _show_diff(project, scope, path, edits)
+    else:
+        for finding in edits:
+            say(("bold", f"{place(scope, finding)}:"), " ", ("old", finding.name), " -> ", ("new", finding.new_text))
+    return True
+
+
+def _show_diff(project: Project, scope: Scope, path: str, edits: Sequence[Finding]) -> None:
+    """For reading, not for `patch`: there are no context lines, and values are masked."""
+    say(("bold", f"--- {scope.shown(path)}"))
+    say(("bold", f"+++ {scope.shown(path)}"))
+    text = project.text(path)
+    for line, group in groupby(sorted(edits, key=lambda finding: finding.start), lambda finding: finding.line):
+        findings = list(group)
+        first, *gaps = surroundings(project, findings)
+        old: list[Piece] = [("old", "-"), first]
+        new: list[Piece] = [("new", "+"), first]
+        for finding, gap in zip(findings, gaps, strict=True):
+            old += [("old", text[finding.start : finding.end]), gap]
+            new += [("new", finding.new_text), gap]
+        say(("dim", f"@@ -{line} +{line} @@"))
+        say(*old)
+        say(*new)

@@ -1,0 +1,83 @@
+"""Which repository a command works on, and which of its files."""
+
+import os
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+from upseam_core.catalog.store import Catalog, load_catalog
+from upseam_core.errors import UpseamError
+from upseam_core.project import Project
+from upseam_core.trees import HomeTree, WorkTree, find_root
+from upseam_hook.terminal import warn
+
+
+class Scope(NamedTuple):
+    root: str
+    places: frozenset[str]  # files and folders, from the root; "" is all of it
+
+    def holds(self, path: str) -> bool:
+        while path and path not in self.places:
+            path = path.rpartition("/")[0]
+        return path in self.places
+
+    def select(self, paths: Iterable[str]) -> list[str]:
+        return list(paths) if "" in self.places else [path for path in paths if self.holds(path)]
+
+    def shown(self, path: str) -> str:
+        """As the user would type it here."""
+        return os.path.relpath(os.path.join(self.root, path))
+
+
+def scope_of(arguments: Sequence[str], root: str = "") -> Scope:
+    """The paths that the user named, or else the current folder. Their repository gives the context."""
+    for argument in arguments:
+        if not os.path.lexists(argument):
+            raise UpseamError(f"{argument}: no such file or folder")
+    paths = [_real(argument) for argument in arguments or ["."]]
+    root = os.path.realpath(root) if root else _root_for(os.path.commonpath(paths))
+    for argument, path in zip(arguments, paths, strict=False):
+        if not _inside(path, root):
+            raise UpseamError(f"{argument} is outside {root}")
+    return Scope(root, frozenset(from_root(path, root) for path in paths))
+
+
+def from_root(path: str, root: str) -> str:
+    relative = os.path.relpath(path, root).replace(os.sep, "/")
+    return "" if relative == "." else relative
+
+
+def open_catalog(choice: str) -> Catalog:
+    return load_catalog(bundled_only=choice == "bundled")
+
+
+def open_project(scope: Scope, catalog: Catalog) -> Project:
+    return Project(WorkTree(scope.root), catalog, HomeTree())
+
+
+def project_here(choice: str) -> tuple[Project, Scope]:
+    scope = scope_of([])
+    return open_project(scope, open_catalog(choice)), scope
+
+
+def show_notices(catalog: Catalog) -> None:
+    for notice in catalog.notices:
+        warn(notice)
+
+
+def _real(argument: str) -> str:
+    """A link to a file keeps its own name, which decides how it is read."""
+    if os.path.isdir(argument):
+        return os.path.realpath(argument)
+    folder, name = os.path.split(argument)
+    return os.path.join(os.path.realpath(folder), name)
+
+
+def _inside(path: str, folder: str) -> bool:
+    return os.path.commonpath([path, folder]) == folder
+
+
+def _root_for(path: str) -> str:
+    root = os.path.realpath(find_root(path if os.path.isdir(path) else os.path.dirname(path)))
+    here = os.getcwd()
+    # Without git, nothing marks the top: the current folder is the best guess for what lies under it.
+    return here if _inside(root, here) and not os.path.lexists(os.path.join(root, ".git")) else root
