@@ -7,14 +7,15 @@ Offsets count characters in the decoded text, after any BOM. Paths are relative 
 from collections.abc import Mapping
 from typing import Literal, NamedTuple
 
-from upseam_core.catalog.model import Kind, Provider
+from upseam_core.catalog.model import Kind, Option, Provider
 
 Role = Literal["selects", "grants", "blocks", "mentions", "calls"]
 Severity = Literal["error", "warning", "hint"]
 
 # How a server key S and a tool T are joined. `prose` stands for every form that counts in running text.
 Spelling = Literal[
-    "T", "mcp__S__T", "mcp_S_T", "S/T", "@S/T", "S_T", "S__T", "S-T", "S:T", "S(T)", "mcp:S:T", "Mcp(S:T)", "MCP:T", "prose"
+    "T", "mcp__S__T", "mcp_S_T", "mcp--S--T", "S/T", "@S/T", "S.T", "S_T", "S__T", "S-T", "S:T", "@S:T", "S(T)",
+    "mcp:S:T", "Mcp(S:T)", "MCP:T", "prose",
 ]  # fmt: skip
 
 
@@ -27,6 +28,10 @@ class Launch(NamedTuple):
     headers: tuple[tuple[str, str], ...] = ()
 
 
+# The repository's own server, or none at all.
+NO_VENDOR = Launch(words=("<in-process>",))
+
+
 class Entry(NamedTuple):
     """A server declared in a file."""
 
@@ -35,6 +40,15 @@ class Entry(NamedTuple):
     path: str
     client: str
     enabled: bool = True
+    built_in: bool = False  # the client starts it; no file says so
+    doubt: str = ""  # why the launch is a guess
+
+
+class Scope(NamedTuple):
+    """The servers of one workflow step. They say nothing about the rest of the repository."""
+
+    entries: tuple[Entry, ...] = ()
+    configs: tuple[str, ...] = ()  # files that the step loads; their entries win
 
 
 class Argument(NamedTuple):
@@ -56,7 +70,10 @@ class Slot(NamedTuple):
     group: int = -1  # shared by the slots of one list
     arguments: tuple[Argument, ...] | None = None  # None unless every argument's name can be seen
     pattern: bool = False  # a regular expression: reported, never rewritten
-    option: str = ""  # the server's own flag, variable or header that carries the list
+    is_key: bool = False  # the name is a mapping's key, so a rename can collide
+    hook: bool = False  # it says when a hook runs
+    option: Option | None = None  # the server's own flag, variable or header that carries the list
+    scope: Scope | None = None
 
 
 class Reading(NamedTuple):
@@ -66,6 +83,7 @@ class Reading(NamedTuple):
     entries: tuple[Entry, ...] = ()
     defines: frozenset[str] = frozenset()  # tools that the file itself implements
     own_keys: frozenset[str] = frozenset()  # keys of servers that the file itself implements
+    commands: tuple[tuple[str, Scope], ...] = ()  # slash commands that a workflow runs, each with its step's servers
     details: Mapping[str, str] = {}  # facts about the whole file, such as mcpproxy's routing mode
 
 
@@ -77,6 +95,7 @@ class Reference(NamedTuple):
     spelling: Spelling
     kind: Kind
     slot: Slot
+    underscored: bool = False  # the client writes the name's hyphens as underscores
 
 
 class Server(NamedTuple):

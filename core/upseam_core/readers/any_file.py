@@ -1,0 +1,30 @@
+"""Hand each kind of file to its reader."""
+
+from upseam_core.clients.model import FileType, Format
+from upseam_core.readers.code import read_code
+from upseam_core.readers.markdown import read_markdown
+from upseam_core.readers.structured import read_structured
+from upseam_core.records import Reading
+from upseam_core.syntax.jsonc import parse_json
+from upseam_core.syntax.toml import parse_toml
+from upseam_core.syntax.yaml import parse_yaml
+
+
+def read_file(path: str, text: str, file_type: FileType, located: bool) -> Reading:
+    """Without `located`, the slots may be left out: entries alone are several times cheaper."""
+    files = file_type.files
+    if files.format == "code":
+        return read_code(path, text)
+    if files.format == "prose":
+        return read_markdown(path, text, file_type)
+    if files.reader:
+        from upseam_core.readers.workflow import read_compiled_workflow, read_workflow
+
+        return read_workflow(path, text) if files.reader == "workflow" else read_compiled_workflow(path, text)
+    return read_structured(parse(text, files.format, located), files, path, file_type.client.id, located)
+
+
+def parse(text: str, text_format: Format, located: bool) -> object:
+    if text_format == "yaml":
+        return parse_yaml(text)
+    return parse_json(text, located) if text_format == "json" else parse_toml(text, located)

@@ -1,0 +1,42 @@
+"""Decoding, positions, and showing other people's text safely."""
+
+import re
+from bisect import bisect_right
+from itertools import accumulate
+
+from upseam_core.errors import Unreadable
+
+
+def decode(data: bytes) -> str:
+    # UTF-16 would decode without complaint and hide every name, so it has to be refused by name.
+    if data.startswith((b"\xff\xfe", b"\xfe\xff")) or b"\0" in data[:2]:
+        raise Unreadable("it is saved as UTF-16; save it as UTF-8")
+    return data.decode("utf-8-sig", "surrogateescape")
+
+
+def encode(text: str) -> bytes:
+    return text.encode("utf-8", "surrogateescape")
+
+
+def printable(text: str) -> str:
+    """Escape what a terminal or an editor would act on: control characters, bidi marks, stray bytes."""
+    if text.isprintable():
+        return text
+    return "".join(char if char.isprintable() else char.encode("unicode_escape").decode() for char in text)
+
+
+class Lines:
+    """Where each line of a text starts. CR, LF and CRLF all end a line, as they do in editors."""
+
+    def __init__(self, text: str) -> None:
+        if "\r" in text:
+            text = re.sub(r"\r(?!\n)", "\n", text)
+        self.starts = [0, *accumulate(len(line) + 1 for line in text.split("\n"))]
+
+    def position(self, offset: int) -> tuple[int, int]:
+        """The line and column, both from 1."""
+        line = bisect_right(self.starts, offset)
+        return line, offset - self.starts[line - 1] + 1
+
+    def span(self, line: int) -> tuple[int, int]:
+        return self.starts[line - 1], self.starts[line] - 1
