@@ -17,4 +17,6 @@ MARKERS = (
 
 def read_code(path: str, text: str) -> Reading:
     """Raises `Unreadable` past a limit; a syntax error only hides the names that it garbles."""
-    return Reading()
+    from upseam_core.readers.code.files import read_source
+
+    return read_source(path, text)

@@ -1,0 +1,25 @@
+from upseam_core.readers.code import MARKERS, read_code
+from upseam_core.records import NO_VENDOR
+
+HUB = "https://api.githubcopilot.com/mcp/"
+
+
+def read(path, text):
+    reading = read_code(path, text)
+    if reading.slots or reading.defines or reading.entries:
+        assert any(marker.decode() in text for marker in MARKERS), "a scan would never parse this file"
+    return reading
+
+
+def server_of(launch):
+    if launch is None:
+        return "?"
+    return "none" if launch == NO_VENDOR else launch.url or " ".join(launch.words)
+
+
+def names(path, text):
+    return [text[slot.start : slot.end] for slot in read(path, text).slots]
+
+
+def servers(path, text):
+    return [server_of(slot.launch) for slot in read(path, text).slots]
