@@ -48,7 +48,9 @@ class Repo:
         return (self.root / name).read_bytes().decode()
 
     def run(self, *argv, **options):
-        return subprocess.run(argv, **{"cwd": self.root, "capture_output": True, "text": True, "timeout": 300} | options)
+        return subprocess.run(
+            argv, **{"cwd": self.root, "capture_output": True, "text": True, "timeout": 300} | options
+        )
 
     def git(self, *args):
         done = self.run("git", *args)

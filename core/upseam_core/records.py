@@ -12,6 +12,9 @@ from upseam_core.catalog.model import Kind, Option, Provider
 Role = Literal["selects", "grants", "blocks", "mentions", "calls"]
 Severity = Literal["error", "warning", "hint"]
 
+# How running text sets a name off: not at all, in backticks or bold, or in a code block. Empty outside running text.
+Setting = Literal["", "plain", "marked", "block"]
+
 # How a server key S and a tool T are joined. `prose` stands for every form that counts in running text.
 Spelling = Literal[
     "T", "mcp__S__T", "mcp_S_T", "mcp--S--T", "S/T", "@S/T", "S.T", "S_T", "S__T", "S-T", "S:T", "@S:T", "S(T)",
@@ -40,6 +43,7 @@ class Entry(NamedTuple):
     path: str
     client: str
     enabled: bool = True
+    only_in: str = ""  # the project folder that a user-level entry is limited to
     built_in: bool = False  # the client starts it; no file says so
     doubt: str = ""  # why the launch is a guess
 
@@ -70,6 +74,7 @@ class Slot(NamedTuple):
     group: int = -1  # shared by the slots of one list
     arguments: tuple[Argument, ...] | None = None  # None unless every argument's name can be seen
     pattern: bool = False  # a regular expression: reported, never rewritten
+    shared: bool = False  # a constant that other code uses too: reported, never rewritten
     is_key: bool = False  # the name is a mapping's key, so a rename can collide
     hook: bool = False  # it says when a hook runs
     option: Option | None = None  # the server's own flag, variable or header that carries the list
@@ -95,6 +100,7 @@ class Reference(NamedTuple):
     spelling: Spelling
     kind: Kind
     slot: Slot
+    setting: Setting = ""
     underscored: bool = False  # the client writes the name's hyphens as underscores
 
 
@@ -138,3 +144,8 @@ class Finding(NamedTuple):
     @property
     def fixable(self) -> bool:
         return bool(self.new_text)
+
+    @property
+    def needs_a_person(self) -> bool:
+        """The vendor names a successor, but it cannot simply be written here."""
+        return bool(self.replacement) and not self.fixable and self.severity != "hint"

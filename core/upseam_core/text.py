@@ -7,10 +7,14 @@ from itertools import accumulate
 from upseam_core.errors import Unreadable
 
 
-def decode(data: bytes) -> str:
-    # UTF-16 would decode without complaint and hide every name, so it has to be refused by name.
+def refuse_utf16(data: bytes) -> None:
+    """UTF-16 would decode without complaint and hide every name."""
     if data.startswith((b"\xff\xfe", b"\xfe\xff")) or b"\0" in data[:2]:
         raise Unreadable("it is saved as UTF-16; save it as UTF-8")
+
+
+def decode(data: bytes) -> str:
+    refuse_utf16(data)
     return data.decode("utf-8-sig", "surrogateescape")
 
 

@@ -57,7 +57,14 @@ GITHUB_URL = "https://api.githubcopilot.com/mcp/"
 _CLAUDE_ACTION = Action(
     ("anthropics/claude-code-action",),
     "claude-code-action",
-    prompts=("prompt", "direct_prompt", "override_prompt", "custom_instructions", "system_prompt", "append_system_prompt"),
+    prompts=(
+        "prompt",
+        "direct_prompt",
+        "override_prompt",
+        "custom_instructions",
+        "system_prompt",
+        "append_system_prompt",
+    ),
     arguments=("claude_args",),
     lists=(ToolFlag(("allowed_tools",), "grants", CLAUDE), ToolFlag(("disallowed_tools",), "blocks", CLAUDE)),
     configs=("mcp_config", "settings"),

@@ -48,7 +48,7 @@ class Client(NamedTuple):
     files: tuple[Files, ...]
     home: tuple[str, ...] = ()  # its files in the user's home folder; "*" as above
     prose: tuple[Spelling, ...] = ()  # spellings that count only in this client's running text
-    built_in: Mapping[str, str] = {}  # server keys that need no entry, and their providers
+    built_in: tuple[str, ...] = ()  # providers that need no entry under their usual keys
     underscores: bool = False  # it writes the hyphens of a tool's name as underscores
 
 

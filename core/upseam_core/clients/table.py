@@ -29,11 +29,11 @@ CLAUDE_CODE = Client(
     "Claude Code",
     (
         _json(".mcp.json", "managed-mcp.json", ".claude-plugin/plugin.json", servers=("mcpServers", ""), places=HOOKS),
-        _json(".claude.json"),
+        _json(".claude.json", servers=("projects/<S>/mcpServers", "mcpServers")),
         _json(".claude/settings.json", ".claude/settings.local.json", places=PERMISSIONS + HOOKS),
-        _json(".claude/settings*.json", "hooks/hooks.json", "claude/settings.json", places=PERMISSIONS + HOOKS)._replace(
-            certain=False
-        ),
+        _json(
+            ".claude/settings*.json", "hooks/hooks.json", "claude/settings.json", places=PERMISSIONS + HOOKS
+        )._replace(certain=False),
         _prose("claude.md", "claude.local.md", ".claude/agents/**.md", ".claude/commands/**.md"),
         _prose(".claude/skills/**.md", ".claude/rules/**.md", ".claude/output-styles/**.md"),
     ),
@@ -87,7 +87,10 @@ GH_AW = Client(
             (".github/workflows/**.md",),
             "prose",
             ("mcp-servers",),
-            (Place("tools/github/allowed", "selects", server="github"), Place("tools/github/allowed/*/name", "selects", server="github")),
+            (
+                Place("tools/github/allowed", "selects", server="github"),
+                Place("tools/github/allowed/*/name", "selects", server="github"),
+            ),
             reader="agentic-workflow",
         ),
     ),
@@ -120,7 +123,9 @@ COPILOT = Client(
             (Place("chat.tools.eligibleForAutoApproval", Choice("", {False: "blocks"}), ("S/T", "T"), keys=True),),
             certain=False,
         ),
-        Files(("devcontainer.json", ".devcontainer.json"), "json", ("customizations/vscode/mcp/servers",), certain=False),
+        Files(
+            ("devcontainer.json", ".devcontainer.json"), "json", ("customizations/vscode/mcp/servers",), certain=False
+        ),
         Files(("*.toolsets.jsonc",), "json", places=(Place("*/tools", "selects", ("S/T", "T")),), certain=False),
         _prose(
             "copilot-instructions.md",
@@ -135,7 +140,7 @@ COPILOT = Client(
     ),
     home=(".copilot/mcp-config.json", ".copilot/agents/**.md", *(f"{folder}/mcp.json" for folder in _VS_CODE_USER)),
     prose=("S-T",),
-    built_in={"github": "github-mcp", "playwright": "playwright-mcp"},
+    built_in=("github-mcp", "playwright-mcp"),
 )
 
 GEMINI_SETTINGS = Files(
@@ -158,7 +163,9 @@ GEMINI = Client(
         Files(
             ("policies/*.toml",),
             "toml",
-            places=(Place("rule/*/toolName", Choice("decision", DECISIONS), ("mcp_S_T", "S__T"), server_field="mcpName"),),
+            places=(
+                Place("rule/*/toolName", Choice("decision", DECISIONS), ("mcp_S_T", "S__T"), server_field="mcpName"),
+            ),
             certain=False,
         ),
         Files(("commands/**.toml",), "toml", places=(Place("prompt", "mentions", PROSE),), certain=False),
@@ -221,7 +228,11 @@ OPENCODE = Client(
             _opencode_places("") + _opencode_places("agent|agents/*/"),
         ),
         _prose(
-            *(f"{top}opencode/{kind}/**.md" for top in (".", ".config/") for kind in ("agent", "agents", "command", "commands", "skills")),
+            *(
+                f"{top}opencode/{kind}/**.md"
+                for top in (".", ".config/")
+                for kind in ("agent", "agents", "command", "commands", "skills")
+            ),
             places=_opencode_places("") + _AGENT,
         ),
     ),
@@ -242,7 +253,9 @@ AMAZON_Q = Client(
     "Amazon Q",
     (
         _json(".amazonq/mcp.json", ".aws/amazonq/mcp.json"),
-        _json(".amazonq/cli-agents/*.json", ".amazonq/agents/*.json", ".aws/amazonq/cli-agents/*.json", places=_Q_AGENT),
+        _json(
+            ".amazonq/cli-agents/*.json", ".amazonq/agents/*.json", ".aws/amazonq/cli-agents/*.json", places=_Q_AGENT
+        ),
         _prose(".amazonq/rules/**.md", ".amazonq/prompts/**.md"),
     ),
     home=(".aws/amazonq/mcp.json", ".aws/amazonq/cli-agents/*.json"),
@@ -317,7 +330,10 @@ GOOSE = Client(
         Files(
             (".config/goose/permission.yaml",),
             "yaml",
-            places=(Place("user/always_allow", "grants", ("S__T",)), Place("user/ask_before|never_allow", "blocks", ("S__T",))),
+            places=(
+                Place("user/always_allow", "grants", ("S__T",)),
+                Place("user/ask_before|never_allow", "blocks", ("S__T",)),
+            ),
         ),
         _prose(".goosehints"),
     ),
@@ -333,7 +349,10 @@ AMP = Client(
             (".amp/settings.json", ".amp/settings.jsonc", ".config/amp/settings.json"),
             "json",
             ("amp.mcpServers",),
-            (Place("amp.tools.disable", "blocks", CLAUDE), Place("amp.permissions/*/tool", Choice("action", DECISIONS), CLAUDE)),
+            (
+                Place("amp.tools.disable", "blocks", CLAUDE),
+                Place("amp.permissions/*/tool", Choice("action", DECISIONS), CLAUDE),
+            ),
         ),
     ),
     home=(".config/amp/settings.json",),
@@ -376,9 +395,9 @@ ANY_CLIENT = Client(
     "",
     "Any client",
     (
-        _json("mcp.json", "*.mcp.json", "mcp-config.json", "mcp-servers.json", servers=("mcpServers", "servers", ""))._replace(
-            certain=False
-        ),
+        _json(
+            "mcp.json", "*.mcp.json", "mcp-config.json", "mcp-servers.json", servers=("mcpServers", "servers", "")
+        )._replace(certain=False),
         _prose("agents.md", "agents.override.md", "skill.md", *(f"{folder}/**.md" for folder in _FOLDERS)),
         _prose("*.md")._replace(certain=False, reader="any-markdown"),
     ),

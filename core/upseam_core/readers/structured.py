@@ -29,7 +29,7 @@ def read_structured(value: object, files: Files, path: str, client: str, located
         must_launch = not container or any(other.startswith(f"{container}/") for other in files.servers)
         for found in _walk(value, container):
             for key, entry in keyed_entries(found.value, must_launch):
-                entries.append(Entry(key, launch_of(entry), path, client, is_enabled(entry)))
+                entries.append(Entry(key, launch_of(entry), path, client, is_enabled(entry), only_in=found.key))
                 if located:
                     slots += _slots(entry, ENTRY_PLACES, key, entries[-1].launch)
     if located:

@@ -23,7 +23,9 @@ from upseam_core.syntax.located import Text, fields, items
 from upseam_core.syntax.yaml import parse_yaml
 
 _FLAGS = {name: flag for flag in TOOL_FLAGS for name in flag.names}
-_SHELL_WORD = lazy(r"""^[ \t]*+#[^\n]*+|(--[\w-]++)=?|"((?:[^"\\]++|\\.)*+)"?|'([^']*+)'?|([^\s"'\\]++)|(?<!\\)(\n)""", re.M | re.S)
+_SHELL_WORD = lazy(
+    r"""^[ \t]*+#[^\n]*+|(--[\w-]++)=?|"((?:[^"\\]++|\\.)*+)"?|'([^']*+)'?|([^\s"'\\]++)|(?<!\\)(\n)""", re.M | re.S
+)
 _SETTINGS = lazy(r'\{\s*+\\?"')
 _HERE_DOCUMENT = lazy(r"""<<-?[ \t]*+["']?(\w++)["']?[^\n]*+\n(.*?)(?:^[ \t]*+\1[ \t\r]*+$|\Z)""", re.M | re.S)
 _COMMAND = lazy(r"\s*+/([\w:-]++)(?!/)")

@@ -1,0 +1,1 @@
+"""Which server a name belongs to."""

@@ -1,0 +1,157 @@
+"""The server behind a key: stated in the settings, set by the client, declared by an entry, or assumed.
+
+An answer is a list, because configs that are equally near may disagree. A name is reported only if all agree on it.
+"""
+
+from collections.abc import Iterable, Sequence
+
+from upseam_core.binding.keys import CONNECTOR_PREFIX, is_shortened, key_form, split_plugin
+from upseam_core.binding.survey import Declared, Survey, nearest
+from upseam_core.catalog.model import Provider
+from upseam_core.document import Document
+from upseam_core.records import Entry, Launch, Scope, Server
+
+SHARED_KEY = "other servers go by this key too"
+
+
+class KeyBinder:
+    def __init__(self, survey: Survey) -> None:
+        self.survey = survey
+        self._documents = survey.documents
+        self._recogniser = survey.documents.recogniser
+        self._catalog = survey.documents.setup.catalog
+        self._answers: dict[str, dict[tuple[str, int, bool], list[Server]]] = {}
+
+    def forget(self, path: str) -> None:
+        self._answers.pop(path, None)
+
+    def servers(
+        self, document: Document, key: str, scope: Scope | None = None, shortened: bool = False
+    ) -> list[Server]:
+        answers, question = self._answers.setdefault(document.path, {}), (key, id(scope), shortened)
+        if question not in answers:
+            found = self._through_proxy(document, key) or self._find(document, key, scope, shortened)
+            answers[question] = distinct(self._as_stated(document.path, key, server) for server in found)
+        return answers[question]
+
+    def launched(self, document: Document, key: str, launch: Launch) -> Server:
+        entry = Entry(key, launch, document.path, document.type.client.id)
+        return self.of_entry(entry)
+
+    def of_entry(self, entry: Entry) -> Server:
+        return self._as_stated(entry.path, entry.key, self._recogniser.server(entry))
+
+    def stated(self, path: str) -> list[Server]:
+        return [
+            self._as_stated(path, key, Server(key, None, "stated"))
+            for key in self._documents.setup.nearest(path).servers
+        ]
+
+    def restated(self, path: str, declared: Iterable[Declared]) -> list[Server]:
+        return distinct(self._as_stated(path, it.server.key, it.server) for it in declared)
+
+    def scopes(self, document: Document, scope: Scope | None) -> Sequence[Scope]:
+        """The workflow steps that run this text: its own, or those that run the command file that it is."""
+        if scope:
+            return [scope]
+        _, found, name = f"/{document.path}".rpartition("/commands/")
+        if not found:
+            return []
+        name = name.rpartition(".")[0].replace("/", ":")
+        return self.survey.commands.get((document.type.base, name), [])
+
+    def entries_in(self, scope: Scope, base: str) -> list[Entry]:
+        configs = (self._documents.get(path) or self._documents.get(base + path) for path in scope.configs)
+        return [*(entry for config in configs if config for entry in config.outline.entries), *scope.entries]
+
+    def _as_stated(self, path: str, key: str, server: Server) -> Server:
+        stated = self._documents.setup.nearest(path).servers
+        forms = (key_form(key), key_form(split_plugin(key)[1])) if stated else ()
+        value = next((value for form in forms for it, value in stated.items() if key_form(it) == form), None)
+        if value is None:
+            return server
+        provider_id, _, pin = value.partition("@")
+        provider = self._catalog.providers.get(provider_id)
+        if not provider:
+            return Server(key, None, "stated", entry=server.entry)
+        server = self._recogniser.server(server.entry, provider) if server.entry else Server(key, provider, "stated")
+        if pin:
+            server = self._recogniser.pinned(server._replace(doubt=""), pin)
+        return server._replace(how="stated")
+
+    def _through_proxy(self, document: Document, key: str) -> list[Server]:
+        outer, joined, inner = key.partition("__")
+        if not joined or not any(it.provider and it.provider.proxy for it in self.servers(document, outer)):
+            return []
+        behind = [it for it in self.survey.by_key.get(key_form(inner), ()) if it.client == "mcpproxy"]
+        behind = behind or [it for it in self.survey.at_home.get(key_form(inner), ()) if it.client == "mcpproxy"]
+        return self.restated(document.path, nearest(behind, document.path, "")) or [self._assumed(inner, False)]
+
+    def _find(self, document: Document, key: str, scope: Scope | None, shortened: bool) -> list[Server]:
+        form = key_form(key)
+        if document.type.files.format == "code" and any(key_form(it) == form for it in document.reading.own_keys):
+            return [Server(key, None, "declared")]
+        if scopes := self.scopes(document, scope):
+            return [server for it in scopes for server in self._in_step(document, key, it)]
+        own = [entry for entry in document.outline.entries if key_form(entry.key) == form]
+        return [self._recogniser.server(entry) for entry in own] or self._in_repository(document, key, shortened)
+
+    def _in_step(self, document: Document, key: str, scope: Scope) -> list[Server]:
+        entries = [it for it in self.entries_in(scope, document.type.base) if key_form(it.key) == key_form(key)]
+        if entries and (entries[0].enabled or not entries[0].built_in):
+            server = self._recogniser.server(entries[0])
+            unseen = (
+                server.how == "client"
+                and scope.configs
+                and entries[0].client != "gh-aw"
+                and not all(map(self._documents.get, scope.configs))
+            )
+            return [
+                server._replace(doubt="the step loads a config that is not in the repository") if unseen else server
+            ]
+        found = self._in_repository(document, key, False, at_home=False)
+        # The action would have started its own server under this key, but did not: there is none.
+        return [Server(key, None, "client")] if entries and found[0].how == "assumed" else found
+
+    def _in_repository(self, document: Document, key: str, shortened: bool, at_home: bool = True) -> list[Server]:
+        client, path = document.type.client, document.path
+        plugin, own_key = split_plugin(key)
+        declared = self.survey.by_key.get(key_form(key), [])
+        if not declared and plugin:
+            declared = [it for it in self.survey.by_key.get(key_form(own_key), ()) if _is_in_plugin(it, plugin)]
+        if not declared and shortened:
+            declared = [it for it in self.survey.declared if is_shortened(key, it.server.key)]
+        declared = nearest(declared, path, client.id)
+        usual = self._recogniser.usual_keys.provider(own_key)[0]
+        # VS Code runs what its own config declares, so that outranks what Copilot's cloud agent has built in.
+        if usual and usual.id in client.built_in and not any(it.client == client.id for it in declared):
+            return [Server(key, usual, "client")]
+        if not declared and at_home:
+            declared = nearest(self.survey.at_home.get(key_form(key), []), "", client.id)
+        return [it.server for it in declared] or [self._assumed(key, shortened)]
+
+    def _assumed(self, key: str, shortened: bool) -> Server:
+        own_key = split_plugin(key)[1]
+        provider, is_its_own = self._recogniser.usual_keys.provider(own_key, shortened)
+        is_sure = is_its_own or key.startswith(CONNECTOR_PREFIX)
+        return Server(key, provider, "assumed", doubt="" if is_sure or not provider else SHARED_KEY)
+
+
+def distinct(servers: Iterable[Server]) -> list[Server]:
+    """One of each group of servers that would give the same verdicts."""
+    kinds: dict[object, Server] = {}
+    for it in servers:
+        kinds.setdefault(
+            (it.provider and it.provider.id, it.release, it.doubt, it.features, it.toolsets, it.read_only), it
+        )
+    return list(kinds.values())
+
+
+def is_provider(server: Server, provider: Provider) -> bool:
+    return server.provider is not None and server.provider.id == provider.id
+
+
+def _is_in_plugin(declared: Declared, plugin: str) -> bool:
+    entry = declared.server.entry
+    is_manifest = entry is not None and entry.path.endswith("plugin.json")
+    return is_manifest or key_form(declared.base.rstrip("/").rpartition("/")[2]) == key_form(plugin)

@@ -1,0 +1,128 @@
+"""What the whole repository says: the servers it declares, the names it uses, the tools it defines.
+
+Each answer is worked out on first use, so a check of one clean file reads nothing else.
+"""
+
+import os
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cached_property
+from typing import NamedTuple, TypeVar
+
+from upseam_core.binding.keys import key_form
+from upseam_core.document import Document
+from upseam_core.documents import Documents
+from upseam_core.records import Reference, Scope, Server
+
+K = TypeVar("K")
+V = TypeVar("V")
+
+
+class Declared(NamedTuple):
+    server: Server
+    client: str
+    base: str
+
+
+class Survey:
+    def __init__(self, documents: Documents, home: Documents | None) -> None:
+        self.documents, self._home = documents, home
+
+    @cached_property
+    def declared(self) -> list[Declared]:
+        return _declared(self.documents)
+
+    @cached_property
+    def by_key(self) -> dict[str, list[Declared]]:
+        return _grouped((key_form(it.server.key), it) for it in self.declared)
+
+    @cached_property
+    def by_provider(self) -> dict[str, list[Declared]]:
+        """Under "": the entries that the catalog does not know."""
+        return _grouped((it.server.provider.id if it.server.provider else "", it) for it in self.declared)
+
+    @cached_property
+    def at_home(self) -> dict[str, list[Declared]]:
+        root = os.path.normpath(getattr(self.documents.tree, "root", ""))
+        found = [it for it in _declared(self._home) if it.server.entry] if self._home else []
+        local = [it for it in found if it.server.entry and os.path.normpath(it.server.entry.only_in or "?") == root]
+        everywhere = [it for it in found if it.server.entry and not it.server.entry.only_in]
+        return _grouped((key_form(it.server.key), it) for it in everywhere) | _grouped(
+            (key_form(it.server.key), it) for it in local
+        )
+
+    @cached_property
+    def workflows(self) -> list[Document]:
+        types = self.documents.types
+        return self.documents.each(path for path in types if types[path].files.reader == "workflow")
+
+    @cached_property
+    def commands(self) -> dict[tuple[str, str], list[Scope]]:
+        """The steps that run each slash command, by the folder that holds the workflows and the command's name."""
+        return _grouped(
+            ((workflow.type.base, name), scope)
+            for workflow in self.workflows
+            for name, scope in workflow.reading.commands
+        )
+
+    def uses(self, names: Iterable[str]) -> Iterator[tuple[Document, Reference]]:
+        """Every reference to these names, outside source code."""
+        for name in names:
+            for word in {name, name.replace("-", "_")}:
+                if self.documents.vocabulary.names.get(word) == name:
+                    for document in self._holding.get(word, ()):
+                        yield from ((document, reference) for reference in document.references([word]))
+
+    def names_of(self, provider_id: str) -> list[str]:
+        """The provider's names that occur anywhere."""
+        owners, names = self.documents.setup.catalog.owners, self.documents.vocabulary.names
+        return sorted({names[word] for word in self._holding if word in names and provider_id in owners[names[word]]})
+
+    def holding(self, word: str) -> Sequence[Document]:
+        return self._holding.get(word, ())
+
+    def is_own_tool(self, name: str) -> bool:
+        """Whether the repository implements a tool of this name."""
+        # C# derives a tool's name from its method's, so the name itself need not be in the file.
+        return any(name in it.reading.defines for it in self.code if name in it.words or it.path.endswith(".cs"))
+
+    @cached_property
+    def code(self) -> list[Document]:
+        types = self.documents.types
+        return self.documents.each(path for path in types if types[path].files.format == "code")
+
+    @cached_property
+    def _holding(self) -> dict[str, list[Document]]:
+        types, setup = self.documents.types, self.documents.setup
+        paths = (
+            path for path in types if types[path].files.format != "code" and not setup.nearest(path).ignores_path(path)
+        )
+        return _grouped((word, document) for document in self.documents.each(paths) for word in document.words)
+
+
+def nearest(candidates: Sequence[Declared], path: str, client: str) -> list[Declared]:
+    """The same client's closest config above `path`, else any client's, else the closest elsewhere. Ties all count."""
+    above = [it for it in candidates if path.startswith(it.base)]
+    if above:
+        ranks = [(int(it.client == client), len(it.base)) for it in above]
+    else:
+        ranks = [(os.path.commonprefix([it.base, path]).count("/"), it.client == client) for it in candidates]
+    best = max(ranks, default=None)
+    return [it for it, rank in zip(above or candidates, ranks, strict=True) if rank == best]
+
+
+def _declared(documents: Documents) -> list[Declared]:
+    types = documents.types
+    paths = (path for path in types if types[path].files.servers and types[path].files.format != "prose")
+    return [
+        Declared(documents.recogniser.server(entry), entry.client, document.type.base)
+        for document in documents.each(paths)
+        for entry in document.outline.entries
+    ]
+
+
+def _grouped(pairs: Iterable[tuple[K, V]]) -> dict[K, list[V]]:
+    groups = defaultdict(list)
+    for key, value in pairs:
+        groups[key].append(value)
+    return dict(groups)

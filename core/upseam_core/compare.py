@@ -1,0 +1,100 @@
+"""What a change adds. Findings are counted by kind, not by place, so an old one may move, or its file be renamed."""
+
+from collections import Counter, defaultdict
+from collections.abc import Callable, Sequence
+
+from upseam_core.footprint import footprint
+from upseam_core.project import Project
+from upseam_core.records import Finding
+from upseam_core.settings_files import is_settings_file
+
+Kind = tuple[object, ...]
+
+
+def added_errors(
+    after: Project, before: Sequence[Project], changed: Sequence[str], base: Project | None = None
+) -> list[Finding]:
+    """`before` is the parent commits; `base` is their merge base, whose findings the parents would count twice."""
+    return _added(after, before, changed, base, lambda finding: finding.severity == "error")
+
+
+def added_findings(
+    after: Project, before: Sequence[Project], changed: Sequence[str], base: Project | None = None
+) -> list[Finding]:
+    return _added(after, before, changed, base, lambda finding: True)
+
+
+def upgrade_breaks(project: Project, provider_id: str, release: str) -> list[Finding]:
+    """The findings that moving every server of this provider to `release` would add."""
+    moved = project.at_release(provider_id, release)
+    now = {(it.path, it.start, it.code) for it in project.check() if it.severity != "hint"}
+    found = (it for it in moved.check() if it.provider == provider_id and it.severity != "hint")
+    return [it for it in found if (it.path, it.start, it.code) not in now]
+
+
+def _added(
+    after: Project,
+    before: Sequence[Project],
+    changed: Sequence[str],
+    base: Project | None,
+    counts: Callable[[Finding], bool],
+) -> list[Finding]:
+    paths = _paths_to_compare(after, before, changed)
+    new = [finding for finding in after.check(paths) if counts(finding)]
+    if not new:
+        return []
+    for project in (*before, *([base] if base else [])):
+        project.editing = True  # broken settings in the past must not stop the commit that mends them
+    parents = [[finding for finding in project.check(paths) if counts(finding)] for project in before]
+    tallies = [Counter(map(_kind, findings)) for findings in parents]
+    common = Counter(_kind(finding) for finding in base.check(paths) if counts(finding)) if base else Counter()
+    by_kind = defaultdict(list)
+    for finding in new:
+        by_kind[_kind(finding)].append(finding)
+    added = []
+    for kind, findings in by_kind.items():
+        had = [tally[kind] for tally in tallies]
+        excess = len(findings) - max(0, *had, sum(had) - common[kind] * (len(had) - 1))
+        if excess > 0:
+            old = [
+                (project, it)
+                for project, group in zip(before, parents, strict=True)
+                for it in group
+                if _kind(it) == kind
+            ]
+            added += _newest_first(after, findings, old)[:excess]
+    return sorted(added, key=lambda finding: (finding.path, finding.start))
+
+
+def _paths_to_compare(after: Project, before: Sequence[Project], changed: Sequence[str]) -> Sequence[str] | None:
+    """The changed files alone if the others cannot be affected; None for all."""
+    if len(before) != 1:
+        return None
+    if any(is_settings_file(path) or path in after.documents.setup.inputs for path in changed):
+        return None
+    (parent,) = before
+    parent.documents.share_setup(after.documents)
+    same = all(footprint(after.documents.get(path)) == footprint(parent.documents.get(path)) for path in changed)
+    return changed if same else None
+
+
+def _kind(finding: Finding) -> Kind:
+    return finding.provider, finding.name or finding.path, finding.role, finding.severity
+
+
+def _newest_first(after: Project, findings: list[Finding], old: list[tuple[Project, Finding]]) -> list[Finding]:
+    """Which of several like findings is the new one can only be guessed: those on lines that were not there before."""
+    lines = Counter((finding.path, _surroundings(project, finding)) for project, finding in old)
+    files = Counter(finding.path for _, finding in old)
+    ranked = []
+    for finding in findings:
+        place = finding.path, _surroundings(after, finding)
+        ranked.append((lines[place] > 0, files[finding.path] > 0))
+        lines[place] -= 1
+        files[finding.path] -= 1
+    return [finding for _, finding in sorted(zip(ranked, findings, strict=True), key=lambda pair: pair[0])]
+
+
+def _surroundings(project: Project, finding: Finding) -> str:
+    document = project.documents.get(finding.path)
+    return document.passages.line(finding.start, finding.end).strip(" \t\r,") if document else ""

@@ -1,0 +1,114 @@
+"""The last check before an edit: read the result again and refuse if anything but the names has changed."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+
+from upseam_core.document import Document
+from upseam_core.errors import UpseamError
+from upseam_core.project import Project
+from upseam_core.readers.any_file import read_file
+from upseam_core.records import Finding, Reading
+from upseam_core.syntax.yaml import front_matter, parse_yaml
+
+# Catalog data comes from the network, so it may bring in no syntax and no invisible character.
+_SAFE_NAME = re.compile(r"[A-Za-z0-9_.-]{1,128}")
+# json5 reads about 140 KB a second. Past this size the scanning parser does the second reading too.
+_MOST_FOR_JSON5 = 200_000
+
+
+def rewrite(project: Project, path: str, findings: Iterable[Finding]) -> str:
+    document = project.document(path)
+    edits = sorted({finding.start: finding for finding in findings}.values(), key=lambda finding: finding.start)
+    try:
+        if not document:
+            raise ValueError("it is not a file that Upseam reads")
+        text = _apply(document.text, edits)
+        _check(document, text, edits)
+    except (ValueError, RecursionError, UpseamError) as error:
+        raise UpseamError(f"{path} was left alone: {error}") from None
+    return text
+
+
+def _apply(text: str, edits: Sequence[Finding]) -> str:
+    pieces, done = [], 0
+    for edit in edits:
+        if not _SAFE_NAME.fullmatch(edit.new_text):
+            raise ValueError(f"`{edit.name}` has no successor that is safe to write")
+        if edit.start < done or _folded(text[edit.start : edit.end]) != _folded(edit.name):
+            raise ValueError("it has changed since it was checked")
+        pieces += text[done : edit.start], edit.new_text
+        done = edit.end
+    return "".join([*pieces, text[done:]])
+
+
+def _check(document: Document, text: str, edits: Sequence[Finding]) -> None:
+    renames = {(document.text[edit.start : edit.end], edit.new_text) for edit in edits}
+    if not _same_but_for(_parsed(document, document.text), _parsed(document, text), renames):
+        raise ValueError("the fix would change its structure, or make two keys the same")
+    before, after = (read_file(document.path, it, document.type, located=True) for it in (document.text, text))
+    if _places(before) != _places(after):
+        raise ValueError("the new name would not be read as a name there")
+    if not _same_but_for(_launches(before), _launches(after), renames if _edits_options(document, edits) else set()):
+        raise ValueError("the fix would change how a server is launched")
+
+
+def _edits_options(document: Document, edits: Sequence[Finding]) -> bool:
+    options = [slot for slot in document.reading.slots if slot.option]
+    return any(slot.start <= edit.start < slot.end for slot in options for edit in edits)
+
+
+def _places(reading: Reading) -> Counter[object]:
+    return Counter((slot.role, slot.kind, slot.key, slot.spellings) for slot in reading.slots)
+
+
+def _launches(reading: Reading) -> list[object]:
+    return [[entry.key, entry.launch] for entry in reading.entries]
+
+
+def _parsed(document: Document, text: str) -> object:
+    """The file's data, for JSON and TOML by a parser that had no part in finding the names."""
+    text_format = document.type.files.format
+    try:
+        if text_format == "json" and len(text) <= _MOST_FOR_JSON5:
+            import json5
+
+            return json5.loads(text, strict=False, object_pairs_hook=_with_repeats)
+        if text_format == "toml":
+            import tomlkit
+
+            return tomlkit.parse(text).unwrap()
+    except Exception:  # their messages quote the file, which may hold secrets
+        raise ValueError("a second parser could not read it, or the fix would make two keys the same") from None
+    if text_format == "json":
+        from upseam_core.syntax.jsonc import parse_json
+
+        return parse_json(text, located=False)
+    return parse_yaml(text) if text_format == "yaml" else front_matter(text)[0] if text_format == "prose" else None
+
+
+def _with_repeats(pairs: list[tuple[str, object]]) -> object:
+    return [len(dict(pairs)), *pairs]
+
+
+def _same_but_for(old: object, new: object, renames: set[tuple[str, str]]) -> bool:
+    if isinstance(old, dict) and isinstance(new, dict):
+        old, new = list(old.items()), list(new.items())
+    if isinstance(old, list | tuple) and isinstance(new, list | tuple):
+        return len(old) == len(new) and all(_same_but_for(*pair, renames) for pair in zip(old, new, strict=True))
+    if isinstance(old, str) and isinstance(new, str) and old != new:
+        return _masked(old, renames) == _masked(new, renames)
+    return type(old) is type(new) and (old == new or old != old)
+
+
+def _masked(text: str, renames: set[tuple[str, str]]) -> str:
+    names = sorted(_each_name(renames), key=len, reverse=True)
+    return re.sub("|".join(map(re.escape, names)), "\0", text) if names else text
+
+
+def _each_name(renames: set[tuple[str, str]]) -> Iterator[str]:
+    return (name for pair in renames for name in pair)
+
+
+def _folded(name: str) -> str:
+    return name.replace("-", "_")

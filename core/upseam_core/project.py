@@ -1,0 +1,179 @@
+"""One repository's findings: the one door through which both front ends come."""
+
+from collections.abc import Iterable
+from functools import cached_property
+
+from upseam_core.binding.survey import Survey
+from upseam_core.catalog.store import Catalog
+from upseam_core.clients.model import Format
+from upseam_core.document import Document
+from upseam_core.documents import Documents
+from upseam_core.errors import UpseamError
+from upseam_core.records import Entry, Finding, Reading, Reference, Server
+from upseam_core.settings import Settings
+from upseam_core.settings_files import is_settings_file
+from upseam_core.syntax.located import Text
+from upseam_core.text import decode
+from upseam_core.trees import Tree
+from upseam_core.verdicts.judge import Judge, unreadable
+
+
+class Project:
+    """Lazy and cached, and not thread-safe. With `editing`, a half-typed file keeps its last good meaning for others."""
+
+    def __init__(self, tree: Tree, catalog: Catalog, home: Tree | None = None, *, editing: bool = False) -> None:
+        self.tree, self.editing = tree, editing
+        self.documents = Documents(tree, catalog, {})
+        self._base_catalog, self._home = catalog, home
+        self._own_findings: dict[str, list[Finding]] = {}
+
+    @property
+    def catalog(self) -> Catalog:
+        return self.documents.setup.catalog
+
+    def paths(self) -> list[str]:
+        nearest = self.documents.setup.nearest
+        if not any(settings.ignored_paths for settings in self.settings_files()):
+            return [*self.documents.types, *self.documents.setup.problems]
+        checked = [path for path in self.documents.types if not nearest(path).ignores_path(path)]
+        return [*checked, *self.documents.setup.problems]
+
+    def reads(self, path: str) -> bool:
+        return is_settings_file(path) or bool(self.documents.type_of(path)) or path in self.documents.setup.inputs
+
+    def document(self, path: str) -> Document | None:
+        return self.documents.open(path)
+
+    def text(self, path: str) -> str:
+        document = self.documents.get(path) if self.documents.is_loaded(path) else None
+        return document.text if document and document.data else decode(self.documents.read(path) or b"")
+
+    def format_of(self, path: str) -> Format | None:
+        file_type = self.documents.type_of(path)
+        return file_type.files.format if file_type else "toml" if is_settings_file(path) else None
+
+    def reading(self, path: str) -> Reading:
+        document = self.document(path)
+        return document.reading if document else Reading()
+
+    def settings_for(self, path: str) -> Settings:
+        return self.documents.setup.nearest(path)
+
+    def settings_files(self) -> list[Settings]:
+        return list(self.documents.setup.by_folder.values())
+
+    def findings(self, path: str) -> tuple[Finding, ...]:
+        problems = self.documents.setup.problems
+        if problems and not self.editing:
+            raise UpseamError("; ".join(f"{path}: {problem}" for path, problem in problems.items()))
+        if path in problems:
+            return (unreadable(path, f"These settings cannot be used: {problems[path]}."),)
+        return tuple(map(self._unless_it_undoes_a_guard, self._findings_alone(path)))
+
+    def check(self, paths: Iterable[str] | None = None) -> list[Finding]:
+        by_path = {path: self.findings(path) for path in sorted(self.paths() if paths is None else paths)}
+        # CLAUDE.md is often a link to AGENTS.md: one text, so one report.
+        links = getattr(self.tree, "links", {})
+        found = []
+        for path, findings in by_path.items():
+            there = {finding.start for finding in by_path.get(links[path], ())} if path in links else ()
+            found += (finding for finding in findings if finding.start not in there)
+        return found
+
+    def update(self, path: str, data: bytes | None) -> bool:
+        """Lay unsaved text over a file or, with None, read it again. True if other files' findings may change."""
+        from upseam_core.updates import apply_update
+
+        return apply_update(self, path, data)
+
+    def at_release(self, provider_id: str, release: str) -> "Project":
+        """This project as it would be with every server of the provider moved to `release`."""
+        moved = Project(self.tree, self._base_catalog, self._home)
+        moved.documents = self.documents
+        moved.judge.releases[provider_id] = release
+        return moved
+
+    def servers(self) -> list[Server]:
+        from upseam_core.binding.inventory import servers_in_use
+
+        return servers_in_use(self.judge.binder)
+
+    def providers_in_use(self) -> frozenset[str]:
+        return frozenset(server.provider.id for server in self.servers() if server.provider)
+
+    def known_providers(self) -> frozenset[str]:
+        """The providers met so far, with no further reading."""
+        if "judge" not in self.__dict__:
+            return frozenset()
+        declared = self.survey.by_provider if "declared" in self.survey.__dict__ else ()
+        return frozenset({*self.judge.providers_met, *declared} - {""})
+
+    def entry_span(self, entry: Entry) -> tuple[int, int]:
+        keys = (it.key for it in self.reading(entry.path).entries if it.key == entry.key and it.launch == entry.launch)
+        key = next(keys, None)
+        return (key.start, key.end) if isinstance(key, Text) else (0, 0)
+
+    def reference_at(self, path: str, offset: int) -> tuple[Reference, Server] | None:
+        from upseam_core.cursor import reference_at
+
+        document = self.document(path)
+        return reference_at(self.judge.binder, document, offset) if document else None
+
+    def offers(self, path: str, offset: int) -> list[tuple[Reference, Server]]:
+        from upseam_core.cursor import offers
+
+        document = self.document(path)
+        return offers(self.judge.binder, document, offset) if document else []
+
+    @cached_property
+    def survey(self) -> Survey:
+        return Survey(self.documents, self._home_documents)
+
+    @cached_property
+    def judge(self) -> Judge:
+        return Judge(self.survey)
+
+    def forget_findings(self, path: str | None = None) -> None:
+        """After a change to one file: its own findings, or with None everything that was worked out from the files."""
+        if path is not None:
+            self._own_findings.pop(path, None)
+            self.judge.forget(path)
+            return
+        self._own_findings.clear()
+        for name in ("survey", "judge", "_dead_guards"):
+            self.__dict__.pop(name, None)
+
+    @cached_property
+    def _home_documents(self) -> Documents | None:
+        return Documents(self._home, self.catalog, {}) if self._home else None
+
+    def _findings_alone(self, path: str) -> list[Finding]:
+        if path not in self._own_findings:
+            document = None if self.settings_for(path).ignores_path(path) else self.documents.get(path)
+            if not document:
+                return []
+            self._own_findings[path] = self.judge.findings(document)
+            document.release()
+        return self._own_findings[path]
+
+    def _unless_it_undoes_a_guard(self, finding: Finding) -> Finding:
+        """Selecting a successor while the rule that blocked part of it is dead would switch that part on."""
+        if finding.code != "merged" or finding.role != "selects" or not finding.fixable:
+            return finding
+        guard = self._dead_guards.get((finding.provider, finding.replacement))
+        if not guard:
+            return finding
+        reason = f"`{finding.replacement}` also does what the dead rule for `{guard.name}` at {guard.path}:{guard.line} blocked; mend that rule first"
+        return finding._replace(new_text="", fix_title="", no_fix=reason)
+
+    @cached_property
+    def _dead_guards(self) -> dict[tuple[str, str], Finding]:
+        changed = self.catalog.changed
+        documents = [it for it in self.documents.each(self.documents.types) if not changed.isdisjoint(it.words)]
+        guarding = [it for it in documents if any(slot.role == "blocks" for slot in it.reading.slots)]
+        return {
+            (finding.provider, finding.replacement): finding
+            for document in reversed(guarding)
+            for finding in self._findings_alone(document.path)
+            if finding.role == "blocks" and finding.needs_a_person
+        }

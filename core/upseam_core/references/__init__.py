@@ -1,0 +1,1 @@
+"""Slots and known names in, references out."""

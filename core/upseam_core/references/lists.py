@@ -1,0 +1,67 @@
+"""Names in a rule, a list item or a string literal: each item must be a name from end to end."""
+
+from collections.abc import Iterator, Mapping
+
+from upseam_core.patterns import lazy
+from upseam_core.records import Reference, Slot
+from upseam_core.spelling import key_before, template
+
+# What stands in brackets stays with its item, so that nothing in `Bash(echo name)` is taken for a name.
+_ITEM = lazy(r"""((?:\\[nt])*+)([^\s,|"'()\[\]\\]++)(\((?:[^()]++|\([^()]*+\)?)*+\)?)?""")
+_ENDS_LITERALLY = r"(?![\w.*+?\[{(-])"
+_LITERALS = lazy(rf"(?<![\w:@/-])(?:([\w:@/-]*+)\((?:\?:)?([\w|:@/-]++)\)|([\w:@/-]++)){_ENDS_LITERALLY}")
+_LONGEST_ITEM = 400
+
+
+def references_in_list(text: str, slot: Slot, names: Mapping[str, str]) -> Iterator[Reference]:
+    if slot.kind in ("toolset", "resource"):
+        yield from _whole_items(text, slot, names)
+        return
+    for prefix, start, item, brackets in _pattern_items(text, slot) if slot.pattern else _items(text, slot):
+        if len(item) > _LONGEST_ITEM:
+            continue
+        for spelling in slot.spellings:
+            _, separator, tail = template(spelling)
+            whole = prefix + (item + brackets[:-1] if tail else item)
+            # A separator such as "_" occurs in names too, so every split is a candidate; the key decides later.
+            splits = [at for at in _splits(whole, separator or template(spelling).lead) if whole[at:] in names]
+            found = [(at, key) for at in splits if (key := key_before(whole[:at], spelling)) is not None]
+            for at, key in found:
+                begin = start + at - len(prefix)
+                yield Reference(
+                    names[whole[at:]], begin, begin + len(whole) - at, key or slot.key, spelling, slot.kind, slot
+                )
+            if found:
+                break
+
+
+def _splits(item: str, separator: str) -> Iterator[int]:
+    if not separator:
+        yield 0
+        return
+    at = item.find(separator)
+    while at >= 0:
+        yield at + len(separator)
+        at = item.find(separator, at + 1)
+
+
+def _items(text: str, slot: Slot) -> Iterator[tuple[str, int, str, str]]:
+    return (("", item.start(2), item[2], item[3] or "") for item in _ITEM().finditer(text, slot.start, slot.end))
+
+
+def _pattern_items(text: str, slot: Slot) -> Iterator[tuple[str, int, str, str]]:
+    """The alternatives of a regular expression that spell a name out, as in `a|mcp__s__(b|c)`."""
+    for literal in _LITERALS().finditer(text, slot.start, slot.end):
+        group = 3 if literal[3] else 2
+        start = literal.start(group)
+        for choice in literal[group].split("|"):
+            if not literal[1] or choice[:1].isalnum():
+                yield literal[1] or "", start, choice, ""
+            start += len(choice) + 1
+
+
+def _whole_items(text: str, slot: Slot, names: Mapping[str, str]) -> Iterator[Reference]:
+    """A URI is never split at a separator, and a toolset matters most when nobody knows its name."""
+    for _, start, item, _ in _items(text, slot):
+        if slot.kind == "toolset" or item in names:
+            yield Reference(item, start, start + len(item), slot.key, "T", slot.kind, slot)

@@ -1,0 +1,132 @@
+"""What the text around a name says. Every look is bounded, so that one huge line costs linear time."""
+
+import re
+from bisect import bisect_right
+from functools import cached_property
+
+from upseam_core.patterns import lazy
+from upseam_core.records import Setting
+
+_REACH = 400
+
+_FENCE_LINE = lazy(r"[ \t>]*+(?:[-*] |\d+\. )?(```+|~~~+)([^`]*)")
+_NEW_BLOCK = lazy(r"[ \t]*+(?:[-*+|#>]|\d+[.)]|```|\r?$)")
+_SENTENCE_END = (".", "!", "?", "|")
+_GONE_WORDS = (
+    r"deprecat|obsolete|no longer|formerly|previously (?:called|named|known)|superseded|retired|discontinued|"
+    r"(?:does not|doesn.t|do not|don.t) exist|old (?:tool|name)|\brenamed\b|\bremoved\b|\breplaced\b|"
+    r"\b(?:merged|folded|consolidated) into\b|\blegacy\b|\b(?:is|are) gone\b"
+)
+_CALLS_IT_GONE = lazy(_GONE_WORDS)
+_HEADS_OLD_NAMES = lazy(rf"{_GONE_WORDS}|breaking change|changelog|migrating from")
+_METHOD_VALUE = lazy(r"""(?:method|action)s?\W{0,8}\Z""")
+
+
+class Passages:
+    def __init__(self, text: str) -> None:
+        self.text = text
+
+    @cached_property
+    def lower(self) -> str:
+        return self.text.lower()
+
+    def setting(self, start: int, end: int) -> Setting:
+        if bisect_right(self._fences, start) % 2:
+            return "block"
+        first, last = self._line_span(start, end)
+        before, after = self.text[first:start], self.text[end:last]
+        in_backticks = "`" in after and before.replace("``", "`").count("`") % 2
+        in_bold = "**" in after and before.count("**") % 2
+        return "marked" if in_backticks or in_bold or before.endswith(("<tool_name>", "<code>")) else "plain"
+
+    def line(self, start: int, end: int) -> str:
+        first, last = self._line_span(start, end)
+        return self.text[first:last]
+
+    def sentence(self, start: int, end: int) -> str:
+        """The line, with the line on either side when a sentence is wrapped onto it."""
+        first, last = self._line_span(start, end)
+        above = self._line_span(first - 1, first - 1)[0] if first else first
+        if self._wraps(above, first - 1):
+            first = above
+        if self._wraps(first, last):
+            last = self._line_span(last + 1, last + 1)[1]
+        return self.text[first:last]
+
+    def heading(self, start: int) -> str:
+        """The nearest heading above, and the line that introduces the list or table which the name is in."""
+        index = bisect_right(self._headings, start)
+        title = self.line(self._headings[index - 1], self._headings[index - 1]) if index else ""
+        lines = self.text[max(0, start - 2 * _REACH) : start].split("\n")
+        while lines and _NEW_BLOCK().match(lines[-1]) and not lines[-1].startswith(("#", "**")):
+            lines.pop()
+        return f"{title}\n{lines[-1]}" if lines and lines[-1].rstrip().endswith((":", "**")) else title
+
+    def is_about_the_change(self, start: int, end: int, successor: str) -> bool:
+        sentence = self.sentence(start, end).lower()
+        if _CALLS_IT_GONE().search(sentence) or _HEADS_OLD_NAMES().search(self.heading(start).lower()):
+            return True
+        if not successor:
+            return False
+        if names_word(sentence.replace("-", "_"), successor.lower().replace("-", "_")):
+            return True
+        is_method = _METHOD_VALUE().search(self.text[max(0, start - 20) : start].lower())
+        # A merged tool's old name lives on as one of the successor's methods, often listed under it.
+        nearby = self.text[max(0, start - _REACH) : end + _REACH]
+        return (
+            bool(is_method) or successor in self.heading(start) or (successor in nearby and "method" in nearby.lower())
+        )
+
+    def _line_span(self, start: int, end: int) -> tuple[int, int]:
+        floor, ceiling = max(0, start - _REACH), min(len(self.text), end + _REACH)
+        last = self.text.find("\n", end, ceiling)
+        return self.text.rfind("\n", floor, start) + 1 or floor, ceiling if last < 0 else last
+
+    def _wraps(self, first: int, newline: int) -> bool:
+        if newline < 0 or not self.text.startswith("\n", newline):
+            return False
+        line, following = self.text[first:newline].strip(), self.text[newline + 1 : newline + 40].partition("\n")[0]
+        is_open = bool(line) and not line.endswith(_SENTENCE_END) and not line.startswith(("#", "```"))
+        return is_open and not _NEW_BLOCK().match(following)
+
+    @cached_property
+    def _fences(self) -> list[int]:
+        """Where code blocks open and close, in turn."""
+        edges: list[int] = []
+        opener = ""
+        for start in sorted({*self._lines_with("```"), *self._lines_with("~~~")}):
+            if fence := _FENCE_LINE().fullmatch(self.line(start, start)):
+                closes = bool(opener) and fence[1].startswith(opener) and not fence[2].strip()
+                if closes or not opener:
+                    opener = "" if closes else fence[1]
+                    edges.append(start)
+        return edges
+
+    @cached_property
+    def _headings(self) -> list[int]:
+        starts = [0] if self.text.startswith("#") else []
+        starts += (heading.start() + 1 for heading in re.finditer(r"\n#+ ", self.text))
+        return [start for start in starts if not bisect_right(self._fences, start) % 2]
+
+    def _lines_with(self, mark: str) -> list[int]:
+        found, at = [], self.text.find(mark)
+        while at >= 0:
+            first, last = self._line_span(at, at)
+            found.append(first)
+            at = self.text.find(mark, last)
+        return found
+
+
+def names_word(text: str, word: str) -> bool:
+    """Whether `word` stands in `text` other than as part of a longer word. An underscore may precede it."""
+    at = text.find(word)
+    while at >= 0:
+        after = text[at + len(word) : at + len(word) + 1]
+        if not _is_letter(text[at - 1 : at]) and not _is_letter(after) and after != "_":
+            return True
+        at = text.find(word, at + 1)
+    return False
+
+
+def _is_letter(char: str) -> bool:
+    return char.isascii() and char.isalnum()

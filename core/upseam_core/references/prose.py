@@ -1,0 +1,53 @@
+"""Names in running text. Only the places where a known name occurs are looked at."""
+
+import string
+from collections.abc import Iterator
+
+from upseam_core.catalog.model import Kind
+from upseam_core.patterns import lazy
+from upseam_core.records import Reference, Slot, Spelling
+from upseam_core.references.passage import Passages
+from upseam_core.spelling import key_before
+
+_TOKEN = string.ascii_letters + string.digits + "_-./:@#"
+_LONGEST_PREFIX = 200
+# The start of a longer word, a glob, a file name or a path.
+_GOES_ON = lazy(r"[A-Za-z0-9_]|[-./][A-Za-z0-9*<{]|\*(?!\*)")
+_SELF_EVIDENT: tuple[Spelling, ...] = ("mcp__S__T", "mcp_S_T", "mcp--S--T", "mcp:S:T")
+_ANYWHERE: tuple[Spelling, ...] = ("@S:T", "@S/T", "S/T", "S.T", "S:T", "S__T")
+
+
+def references_in_prose(passages: Passages, slot: Slot, written: str, name: str) -> Iterator[Reference]:
+    text, goes_on = passages.text, _GOES_ON().match
+    start = text.find(written, slot.start, slot.end)
+    while start >= 0:
+        end = start + len(written)
+        if not goes_on(text, end, slot.end) and (form := qualifier_at(text, slot, start)):
+            key, spelling, kind = form
+            yield Reference(name, start, end, key, spelling, kind, slot, passages.setting(start, end))
+        start = text.find(written, end, slot.end)
+
+
+def qualifier_at(text: str, slot: Slot, start: int) -> tuple[str, Spelling, Kind] | None:
+    """The key, spelling and kind that the text before `start` gives a name. None inside some other word."""
+    before = text[max(slot.start, start - _LONGEST_PREFIX) : start]
+    outside = before.rstrip(_TOKEN)
+    prefix = before[len(outside) :]
+    if outside.endswith("\\") and prefix.startswith(("n", "t")):  # an escape in a JSON string
+        prefix = prefix[1:]
+    prefix = prefix.removeprefix("#tool:").lstrip("-#:")
+    if not prefix:
+        return "", "T", "tool"
+    at = prefix.find("mcp")
+    while at >= 0:
+        if not prefix[at - 1 : at].isalnum() and prefix[at - 1 : at] not in ("_", "-"):
+            for spelling in _SELF_EVIDENT:
+                if key := key_before(prefix[at:], spelling):
+                    return key, spelling, "prompt" if prefix[:at] == "/" else "tool"
+        at = prefix.find("mcp", at + 1)
+    if prefix.startswith("/") and (key := key_before(prefix[1:].removeprefix("mcp."), "S.T")):
+        return key, "S.T", "prompt"
+    for spelling in (*_ANYWHERE, *slot.spellings[1:]):
+        if key := key_before(prefix, spelling):
+            return key, spelling, "resource" if spelling == "@S:T" else "tool"
+    return None

@@ -1,0 +1,1 @@
+"""From a reference and its server to a finding."""

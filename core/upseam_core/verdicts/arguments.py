@@ -1,0 +1,53 @@
+"""Verdicts on a call's literal arguments. Only arguments that an earlier release accepted are ever at fault."""
+
+from collections.abc import Iterator, Sequence
+
+from upseam_core.catalog.model import Parameter, Provider, Shape
+from upseam_core.records import Argument, Reference, Server
+from upseam_core.verdicts import wording
+from upseam_core.verdicts.verdict import Verdict
+
+
+def changed_arguments(
+    reference: Reference, server: Server, provider: Provider, shapes: Sequence[Shape]
+) -> list[Verdict]:
+    if reference.slot.arguments is None or len(shapes) < 2:
+        return []
+    known = {parameter.name for shape in shapes for parameter in shape.parameters}
+    arguments = [argument for argument in reference.slot.arguments if argument.name in known]
+    misfits = [list(_misfits(arguments, shape)) for shape in shapes]
+    if all(misfits):
+        return []
+    verdicts = []
+    for misfit in misfits[-1]:
+        since = 1 + max(index for index, found in enumerate(misfits) if misfit[:2] not in [it[:2] for it in found])
+        message = wording.sentences(
+            f"`{reference.name}` {misfit[2]}, since {wording.in_release(provider, shapes[since].release)}.",
+            "The call fails, or the server ignores what it was given.",
+            wording.how_to_settle(server),
+        )
+        verdicts.append(
+            Verdict(misfit[0], "warning" if server.doubt else "error", message, no_fix="arguments need a person")
+        )
+    return verdicts
+
+
+def _misfits(arguments: list[Argument], shape: Shape) -> Iterator[tuple[str, str, str]]:
+    """The code, the argument's name, and what to say."""
+    parameters = {parameter.name: parameter for parameter in shape.parameters}
+    for name, kind, value in arguments:
+        parameter = parameters.pop(name, None)
+        if parameter is None:
+            yield "argument-removed", name, f"no longer takes `{name}`"
+        elif not _type_fits(kind, parameter):
+            yield "argument-type", name, f"takes `{name}` as {' or '.join(parameter.types)}, not {kind}"
+        elif value is not None and parameter.values and value not in parameter.values:
+            yield "argument-value", name, f"takes `{name}` only as one of {wording.some(parameter.values)}"
+    for parameter in parameters.values():
+        if parameter.required:
+            yield "argument-required", parameter.name, f"requires `{parameter.name}`"
+
+
+def _type_fits(kind: str, parameter: Parameter) -> bool:
+    is_number = kind == "integer" and "number" in parameter.types
+    return kind in ("", "null") or not parameter.types or kind in parameter.types or is_number

@@ -1,0 +1,78 @@
+"""The names that the catalog knows, and one pass over a file's bytes to learn which of them it holds."""
+
+from collections.abc import Collection
+from functools import cached_property
+
+from ahocorasick_rs import BytesAhoCorasick, Implementation
+
+from upseam_core.catalog.store import Catalog
+from upseam_core.readers.code import MARKERS
+
+# "get_issue" could be any tracker's tool; "browser_install" and "get_workflow_run" could not.
+_COMMON_VERBS = frozenset(
+    ["add", "call", "create", "delete", "edit", "execute", "fetch", "find", "get", "list", "load", "query", "read", "remove", "run", "save", "search", "set", "update", "use", "web", "write"]
+)
+# A word such as "search" is in every other file, so it is looked for only after what can precede a tool's name.
+_BEFORE_ONE_WORD = ("__", '"', "'", "_", "/", ".", ":", ",", "=", "(", "|", "- ")
+# Text that shows a file to have servers or calls of its own, whatever names it holds.
+OWN_SERVERS = ("mcpServers", "mcp-servers", "mcp_servers", "mcp_tool")
+# Past this many bytes, an automaton that is slower to build and faster to run pays for itself.
+_BULK_BYTES = 500_000
+
+
+def words_in(name: str) -> list[str]:
+    return "".join(f"_{char}" if char.isupper() else char for char in name).replace("-", "_").strip("_").split("_")
+
+
+def is_distinctive(name: str) -> bool:
+    words = words_in(name)
+    return len(words) > 2 or (len(words) == 2 and words[0] not in _COMMON_VERBS)
+
+
+class Vocabulary:
+    def __init__(self, catalog: Catalog) -> None:
+        self._owners, self._changed = catalog.owners, catalog.changed
+        self._bytes_seen = 0
+
+    @cached_property
+    def names(self) -> dict[str, str]:
+        """From each way to write a name to the vendor's. Codex, and people, turn hyphens into underscores."""
+        underscored = {name.replace("-", "_"): name for name in self._owners if "-" in name}
+        return underscored | {name: name for name in self._owners}
+
+    def found_in(self, data: bytes) -> frozenset[str]:
+        """The names as written, and the members of OWN_SERVERS, that occur anywhere, also inside longer words."""
+        self._bytes_seen += len(data)
+        automaton = self._bulk if self._bytes_seen > _BULK_BYTES else self._quick
+        words = self._patterns[1]
+        return frozenset({words[index] for index, _, _ in automaton.find_matches_as_indexes(data, overlapping=True)})
+
+    def could_be_mcp_code(self, data: bytes) -> bool:
+        return bool(self._markers.find_matches_as_indexes(data))
+
+    @cached_property
+    def _patterns(self) -> tuple[list[bytes], list[str]]:
+        single = [word for word in self.names if word.isalnum() and word.islower()]
+        longer = [*OWN_SERVERS, *(self.names.keys() - set(single))]
+        led = {
+            lead + word: word
+            for word in single
+            for lead in (_BEFORE_ONE_WORD if word in self._changed else _BEFORE_ONE_WORD[:3])
+        }
+        return [pattern.encode() for pattern in (*longer, *led)], [*longer, *led.values()]
+
+    @cached_property
+    def _quick(self) -> BytesAhoCorasick:
+        return _automaton(self._patterns[0], Implementation.NoncontiguousNFA)
+
+    @cached_property
+    def _bulk(self) -> BytesAhoCorasick:
+        return _automaton(self._patterns[0], Implementation.DFA)
+
+    @cached_property
+    def _markers(self) -> BytesAhoCorasick:
+        return _automaton(MARKERS, Implementation.DFA)
+
+
+def _automaton(patterns: Collection[bytes], implementation: Implementation) -> BytesAhoCorasick:
+    return BytesAhoCorasick(patterns, implementation=implementation)
