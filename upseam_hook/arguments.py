@@ -82,17 +82,17 @@ VERBS: dict[str, tuple[str, Options]] = {
 
 def parse(argv: list[str]) -> tuple[str, dict[str, object]]:
     """The verb and its options. Raises SystemExit after help, the version or a usage error."""
-    if argv and argv[0] in VERBS:
-        summary, options = VERBS[argv[0]]
-        parser = argparse.ArgumentParser(prog=f"upseam {argv[0]}", description=summary, allow_abbrev=False)
-        for name, how in options.items():
-            parser.add_argument(name, **how)
-        # Intermixed parsing lets options stand between paths, but it drops a `--`.
-        read = parser.parse_args if "--" in argv else parser.parse_intermixed_args
-        return argv[0], vars(read(argv[1:]))
-    parser = _overview()
-    parser.parse_args(argv or ["--help"])
-    parser.error("put the command first")
+    if not argv or argv[0] not in VERBS:
+        overview = _overview()
+        overview.parse_args(argv or ["--help"])
+        overview.error("put the command first")
+    summary, options = VERBS[argv[0]]
+    parser = argparse.ArgumentParser(prog=f"upseam {argv[0]}", description=summary, allow_abbrev=False)
+    for name, how in options.items():
+        parser.add_argument(name, **how)
+    # Intermixed parsing lets options stand between paths, but it drops a `--`.
+    read = parser.parse_args if "--" in argv else parser.parse_intermixed_args
+    return argv[0], vars(read(argv[1:]))
 
 
 def _overview() -> argparse.ArgumentParser:

@@ -11,8 +11,8 @@ from upseam_core.project import Project
 from upseam_core.records import Finding
 from upseam_core.trees import find_root
 from upseam_hook import git
+from upseam_hook.area import Area, from_root, open_catalog, show_notices
 from upseam_hook.git_trees import Blob, GitTree, Listing, Objects, changes_in
-from upseam_hook.scope import Scope, from_root, open_catalog, show_notices
 
 
 def judge(
@@ -25,7 +25,7 @@ def judge(
     after = Project(tree, catalog)
     root = find_root(os.getcwd())
     # In a prek workspace the hook belongs to the subproject that it runs in.
-    scope = Scope(root, frozenset({from_root(".", root) if "PRE_COMMIT" in os.environ else ""}))
+    area = Area(root, frozenset({from_root(".", root) if "PRE_COMMIT" in os.environ else ""}))
 
     added = _added(after, tree, catalog, [changes])
     passed = dict.fromkeys(from_root(file, root) for file in files if staged)
@@ -35,7 +35,7 @@ def judge(
         base = git.ask("merge-base", "--octopus", "HEAD", *merged)
         diffs = [changes, *(_changes_since(commit) for commit in merged)]
         added, unchanged = _added(after, tree, catalog, diffs, _changes_since(base) if base else None), []
-    added = [finding for finding in added if scope.holds(finding.path)]
+    added = [finding for finding in added if area.holds(finding.path)]
     standing = _errors_in(after, unchanged, added) if unchanged else []
 
     if choice != "bundled":
@@ -45,7 +45,7 @@ def judge(
         return 0
     from upseam_hook.reports.refusal import show_refusal
 
-    show_refusal(after, scope, added, standing)
+    show_refusal(after, area, added, standing)
     return 1
 
 

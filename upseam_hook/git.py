@@ -5,6 +5,7 @@ import subprocess
 
 from upseam_core.errors import UpseamError
 
+_GIT = ("git", "-c", "core.fsmonitor=false")  # a repository's own config could name a program there
 # The same answer whatever the user's diff settings are.
 _RAW_DIFF = ("diff", "--raw", "-z", "--no-abbrev", "--no-renames", "--no-relative", "--no-color", "--ignore-submodules")
 
@@ -12,7 +13,7 @@ _RAW_DIFF = ("diff", "--raw", "-z", "--no-abbrev", "--no-renames", "--no-relativ
 def start(*args: str) -> "subprocess.Popen[bytes]":
     try:
         pipe = subprocess.PIPE
-        return subprocess.Popen(("git", *args), stdin=pipe, stdout=pipe, stderr=pipe)
+        return subprocess.Popen((*_GIT, *args), stdin=pipe, stdout=pipe, stderr=pipe)
     except FileNotFoundError:
         raise UpseamError("git is needed for this, and it is not on PATH") from None
 

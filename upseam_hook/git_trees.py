@@ -6,8 +6,8 @@ import subprocess
 from collections.abc import Collection, Mapping, Sequence
 from functools import cached_property
 
-from upseam_core.errors import Unreadable, UpseamError
-from upseam_core.trees import MAX_FILE_BYTES
+from upseam_core.errors import UpseamError
+from upseam_core.trees import MAX_FILE_BYTES, too_large
 from upseam_hook import git
 
 Blob = tuple[str, str]  # its mode and object id
@@ -36,7 +36,7 @@ class Objects:
             process.kill()  # quicker than draining it
             process.communicate()
             self._process = None
-            raise Unreadable(f"it is larger than {MAX_FILE_BYTES // 1_000_000} MB")
+            raise too_large()
         data = process.stdout.read(size)
         process.stdout.read(1)
         return data
@@ -77,6 +77,7 @@ class GitTree:
         self._objects = objects
         self._listing = listing
         self._replaced = replaced
+        self.links: dict[str, str] = {}  # each link read so far, and the path it leads to
 
     def undoing(self, changes: Mapping[str, Blob]) -> "GitTree":
         """The tree that a diff started from."""
@@ -87,7 +88,10 @@ class GitTree:
         return [path for path, mode in modes.items() if not mode.startswith(_NO_FILE)]
 
     def read(self, path: str) -> bytes | None:
-        blob = self._blob(self._resolved(path))
+        target = self._resolved(path)
+        if target != path:
+            self.links[path] = target
+        blob = self._blob(target)
         return self._objects.read(blob[1]) if blob else None
 
     def with_links_to(self, changed: Collection[str]) -> list[str]:

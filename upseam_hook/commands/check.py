@@ -8,7 +8,7 @@ from upseam_core.errors import UpseamError
 from upseam_core.project import Project
 from upseam_core.records import Finding
 from upseam_core.trees import HomeTree
-from upseam_hook.scope import Scope, open_catalog, open_project, scope_of, show_notices
+from upseam_hook.area import Area, area_of, open_catalog, open_project, show_notices
 from upseam_hook.terminal import say
 
 
@@ -18,17 +18,17 @@ def run(paths: list[str], form: str, since: str | None, strict: bool, hints: boo
     known = open_catalog(catalog)
     if user:
         home = HomeTree()
-        scope, project = scope_of(paths or [home.root], home.root), Project(home, known)
+        area, project = area_of(paths or [home.root], home.root), Project(home, known)
     else:
-        scope = scope_of(paths)
-        project = open_project(scope, known)
-    checked = scope.select(project.paths())
+        area = area_of(paths)
+        project = open_project(area, known)
+    checked = area.select(project.paths())
     if since is None:
         findings = project.check(checked)
     else:
         from upseam_hook.since import findings_since
 
-        findings = [found for found in findings_since(since, project, scope.root, known) if scope.holds(found.path)]
+        findings = [found for found in findings_since(since, project, area.root, known) if area.holds(found.path)]
     if catalog != "bundled":
         refresh_in_background(known, project.providers_in_use())
     show_notices(known)
@@ -43,18 +43,18 @@ def run(paths: list[str], form: str, since: str | None, strict: bool, hints: boo
 
         print(as_sarif(findings))
     else:
-        _show(project, scope, shown, form)
+        _show(project, area, shown, form)
         _summarise(findings, len(findings) - len(shown), since)
-        _show_coverage(project, scope, checked, findings)
+        _show_coverage(project, area, checked, findings)
     failing = ("error", "warning") if strict else ("error",)
     return int(any(finding.severity in failing for finding in findings))
 
 
-def _show(project: Project, scope: Scope, findings: Sequence[Finding], form: str) -> None:
+def _show(project: Project, area: Area, findings: Sequence[Finding], form: str) -> None:
     if form == "text":
         from upseam_hook.reports.text import show_findings
 
-        show_findings(project, scope, findings)
+        show_findings(project, area, findings)
     else:
         from upseam_hook.reports.machine import as_annotation
 
@@ -74,11 +74,11 @@ def _summarise(findings: Sequence[Finding], hidden: int, since: str | None) -> N
     )
 
 
-def _show_coverage(project: Project, scope: Scope, checked: Sequence[str], findings: Sequence[Finding]) -> None:
+def _show_coverage(project: Project, area: Area, checked: Sequence[str], findings: Sequence[Finding]) -> None:
     from upseam_hook.reports.coverage import show_coverage
 
-    rest = scope.places - {"", *checked}
+    rest = area.places - {"", *checked}
     skipped = [place for place in rest if not any(path.startswith(f"{place}/") for path in checked)]
-    show_coverage(project, checked, findings, [scope.shown(place) for place in skipped])
-    if scope.places == {os.path.relpath(os.getcwd(), scope.root).replace(os.sep, "/")}:
+    show_coverage(project, checked, findings, [area.shown(place) for place in skipped])
+    if area.places == {os.path.relpath(os.getcwd(), area.root).replace(os.sep, "/")}:
         say(("dim", "Not checked: the rest of the repository, outside this folder."))

@@ -9,25 +9,25 @@ from upseam_core.fixes.plan import plan
 from upseam_core.fixes.write import write_text
 from upseam_core.project import Project
 from upseam_core.records import Finding
+from upseam_hook.area import Area, area_of, open_catalog, open_project, show_notices
 from upseam_hook.reports.excerpt import surroundings
 from upseam_hook.reports.text import place
-from upseam_hook.scope import Scope, open_catalog, open_project, scope_of, show_notices
 from upseam_hook.terminal import Piece, counted, say, warn
 
 
 def run(paths: list[str], diff: bool, partial: bool, exit_zero: bool, catalog: str) -> int:
-    scope, known = scope_of(paths), open_catalog(catalog)
-    project = open_project(scope, known)
-    findings = project.check(scope.select(project.paths()))
+    area, known = area_of(paths), open_catalog(catalog)
+    project = open_project(area, known)
+    findings = project.check(area.select(project.paths()))
     # A group reaches across the repository, whichever files were named.
     planned = plan(findings, project.check() if any(finding.fixable for finding in findings) else findings, partial)
     show_notices(known)
 
-    done = {path: edits for path, edits in planned.edits.items() if _fix_file(project, scope, path, edits, diff)}
+    done = {path: edits for path, edits in planned.edits.items() if _fix_file(project, area, path, edits, diff)}
     fixed = {(finding.path, finding.start) for edits in done.values() for finding in edits}
     for held in planned.held:
         say(
-            ("bold", f"{place(scope, held.finding)}:"),
+            ("bold", f"{place(area, held.finding)}:"),
             f" {held.finding.name} ",
             ("warning", "waits"),
             f": {held.reason}",
@@ -36,9 +36,7 @@ def run(paths: list[str], diff: bool, partial: bool, exit_zero: bool, catalog: s
     for finding in left:
         if finding.severity != "hint" and not finding.fixable:
             why = finding.no_fix or finding.message
-            say(
-                ("bold", f"{place(scope, finding)}:"), " ", (finding.severity, finding.name or finding.code), f": {why}"
-            )
+            say(("bold", f"{place(area, finding)}:"), " ", (finding.severity, finding.name or finding.code), f": {why}")
 
     errors = sum(finding.severity == "error" for finding in left)
     summary = f"{'Would fix' if diff else 'Fixed'} {counted(len(fixed), 'name')} in {counted(len(done), 'file')}."
@@ -51,26 +49,26 @@ def run(paths: list[str], diff: bool, partial: bool, exit_zero: bool, catalog: s
     return int(not exit_zero and any(finding.severity == "error" for finding in (findings if diff else left)))
 
 
-def _fix_file(project: Project, scope: Scope, path: str, edits: Sequence[Finding], diff: bool) -> bool:
+def _fix_file(project: Project, area: Area, path: str, edits: Sequence[Finding], diff: bool) -> bool:
     try:
         new_text = rewrite(project, path, edits)
         if not diff:
-            write_text(scope.root, path, project.text(path), new_text)
+            write_text(area.root, path, project.text(path), new_text)
     except (UpseamError, OSError) as error:
-        warn(f"{scope.shown(path)} was left as it is: {error}")
+        warn(f"{area.shown(path)} was left as it is: {error}")
         return False
     if diff:
-        _show_diff(project, scope, path, edits)
+        _show_diff(project, area, path, edits)
     else:
         for finding in edits:
-            say(("bold", f"{place(scope, finding)}:"), " ", ("old", finding.name), " -> ", ("new", finding.new_text))
+            say(("bold", f"{place(area, finding)}:"), " ", ("old", finding.name), " -> ", ("new", finding.new_text))
     return True
 
 
-def _show_diff(project: Project, scope: Scope, path: str, edits: Sequence[Finding]) -> None:
+def _show_diff(project: Project, area: Area, path: str, edits: Sequence[Finding]) -> None:
     """For reading, not for `patch`: there are no context lines, and values are masked."""
-    say(("bold", f"--- {scope.shown(path)}"))
-    say(("bold", f"+++ {scope.shown(path)}"))
+    say(("bold", f"--- {area.shown(path)}"))
+    say(("bold", f"+++ {area.shown(path)}"))
     text = project.text(path)
     for line, group in groupby(sorted(edits, key=lambda finding: finding.start), lambda finding: finding.line):
         findings = list(group)

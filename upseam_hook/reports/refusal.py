@@ -6,16 +6,16 @@ from collections.abc import Sequence
 from upseam_core.ignores import comment_for, per_file_pattern
 from upseam_core.project import Project
 from upseam_core.records import Finding
+from upseam_hook.area import Area
 from upseam_hook.reports.text import show_finding, show_note
-from upseam_hook.scope import Scope
 from upseam_hook.terminal import counted, say
 
 
-def show_refusal(project: Project, scope: Scope, added: Sequence[Finding], standing: Sequence[Finding]) -> None:
+def show_refusal(project: Project, area: Area, added: Sequence[Finding], standing: Sequence[Finding]) -> None:
     findings = sorted([*added, *standing], key=lambda finding: (finding.path, finding.start))
     for finding in findings:
-        show_finding(project, scope, finding)
-        _show_ignore(project, scope, finding)
+        show_finding(project, area, finding)
+        _show_ignore(project, area, finding)
         say()
     if added:
         say(
@@ -29,7 +29,7 @@ def show_refusal(project: Project, scope: Scope, added: Sequence[Finding], stand
         say(f"{fixable} of {len(findings)} can be renamed as shown under `fix:`, by hand or with `upseam fix`.")
 
 
-def _show_ignore(project: Project, scope: Scope, finding: Finding) -> None:
+def _show_ignore(project: Project, area: Area, finding: Finding) -> None:
     if comment := comment_for(project, finding):
         offset, text = comment
         where = "on a line of its own above" if offset <= finding.start else "at the end of"
@@ -37,6 +37,6 @@ def _show_ignore(project: Project, scope: Scope, finding: Finding) -> None:
         return
     settings, pattern = per_file_pattern(project, finding)
     table = "tool.upseam.ignore.per-file" if settings.endswith("pyproject.toml") else "ignore.per-file"
-    show_note("keep", f"to keep the name, add this to {scope.shown(settings)}:")
+    show_note("keep", f"to keep the name, add this to {area.shown(settings)}:")
     say(f"          [{table}]")
     say(f"          {json.dumps(pattern, ensure_ascii=False)} = [{json.dumps(finding.name)}]")

@@ -7,18 +7,18 @@ from collections.abc import Sequence
 from upseam_core.project import Project
 from upseam_core.records import Finding
 from upseam_core.text import printable
+from upseam_hook.area import Area
 from upseam_hook.reports.excerpt import surroundings
-from upseam_hook.scope import Scope
 from upseam_hook.terminal import counted, say
 
 
-def place(scope: Scope, finding: Finding) -> str:
-    return f"{scope.shown(finding.path)}:{finding.line}:{finding.column}"
+def place(area: Area, finding: Finding) -> str:
+    return f"{area.shown(finding.path)}:{finding.line}:{finding.column}"
 
 
-def show_finding(project: Project, scope: Scope, finding: Finding) -> None:
+def show_finding(project: Project, area: Area, finding: Finding) -> None:
     label = (finding.severity, f"{finding.severity}[{finding.code}]")
-    say(("bold", f"{place(scope, finding)}:"), " ", label, f" {finding.message}")
+    say(("bold", f"{place(area, finding)}:"), " ", label, f" {finding.message}")
     if finding.name:
         before, after = surroundings(project, [finding])
         name = project.text(finding.path)[finding.start : finding.end]
@@ -33,9 +33,9 @@ def show_finding(project: Project, scope: Scope, finding: Finding) -> None:
         show_note("see", finding.evidence)
 
 
-def show_findings(project: Project, scope: Scope, findings: Sequence[Finding]) -> None:
+def show_findings(project: Project, area: Area, findings: Sequence[Finding]) -> None:
     for finding in findings:
-        show_finding(project, scope, finding)
+        show_finding(project, area, finding)
         say()
 
 

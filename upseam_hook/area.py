@@ -11,7 +11,7 @@ from upseam_core.trees import HomeTree, WorkTree, find_root
 from upseam_hook.terminal import warn
 
 
-class Scope(NamedTuple):
+class Area(NamedTuple):
     root: str
     places: frozenset[str]  # files and folders, from the root; "" is all of it
 
@@ -28,7 +28,7 @@ class Scope(NamedTuple):
         return os.path.relpath(os.path.join(self.root, path))
 
 
-def scope_of(arguments: Sequence[str], root: str = "") -> Scope:
+def area_of(arguments: Sequence[str], root: str = "") -> Area:
     """The paths that the user named, or else the current folder. Their repository gives the context."""
     for argument in arguments:
         if not os.path.lexists(argument):
@@ -38,7 +38,7 @@ def scope_of(arguments: Sequence[str], root: str = "") -> Scope:
     for argument, path in zip(arguments, paths, strict=False):
         if not _inside(path, root):
             raise UpseamError(f"{argument} is outside {root}")
-    return Scope(root, frozenset(from_root(path, root) for path in paths))
+    return Area(root, frozenset(from_root(path, root) for path in paths))
 
 
 def from_root(path: str, root: str) -> str:
@@ -50,13 +50,13 @@ def open_catalog(choice: str) -> Catalog:
     return load_catalog(bundled_only=choice == "bundled")
 
 
-def open_project(scope: Scope, catalog: Catalog) -> Project:
-    return Project(WorkTree(scope.root), catalog, HomeTree())
+def open_project(area: Area, catalog: Catalog) -> Project:
+    return Project(WorkTree(area.root), catalog, HomeTree())
 
 
-def project_here(choice: str) -> tuple[Project, Scope]:
-    scope = scope_of([])
-    return open_project(scope, open_catalog(choice)), scope
+def project_here(choice: str) -> tuple[Project, Area]:
+    area = area_of([])
+    return open_project(area, open_catalog(choice)), area
 
 
 def show_notices(catalog: Catalog) -> None:
@@ -77,7 +77,7 @@ def _inside(path: str, folder: str) -> bool:
 
 
 def _root_for(path: str) -> str:
-    root = os.path.realpath(find_root(path if os.path.isdir(path) else os.path.dirname(path)))
+    root = find_root(path if os.path.isdir(path) else os.path.dirname(path))
     here = os.getcwd()
     # Without git, nothing marks the top: the current folder is the best guess for what lies under it.
     return here if _inside(root, here) and not os.path.lexists(os.path.join(root, ".git")) else root

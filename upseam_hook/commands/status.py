@@ -1,0 +1,61 @@
+"""`upseam status`: the servers found, how each was identified, the catalog's age, and what is not watched."""
+
+from upseam_core.assist.wording import binding_text
+from upseam_core.project import Project
+from upseam_core.records import Server
+from upseam_hook.area import project_here, show_notices
+from upseam_hook.reports.coverage import age, is_watched
+from upseam_hook.terminal import counted, say, say_table
+
+
+def run(catalog: str) -> int:
+    project, _ = project_here(catalog)
+    servers = project.servers()
+    watched = [server for server in servers if is_watched(server)]
+    if not servers:
+        say("No MCP server is declared or named here.")
+    _section(
+        "Watched", [(_key(server), _provider(server), _version(server), binding_text(server)) for server in watched]
+    )
+    _section("Unsure, so findings are only warnings", [(_key(each), each.doubt) for each in watched if each.doubt])
+    _section("Not watched", [(_key(each), _gap(each), binding_text(each)) for each in servers if not is_watched(each)])
+    _section("Catalog", [_freshness(project, server.provider.id) for server in watched if server.provider])
+    _section("Settings", [(settings.path,) for settings in project.settings_files() if settings.path])
+    providers = project.catalog.providers.values()
+    known = counted(sum(provider.watched for provider in providers), "provider")
+    say(f"Upseam reads {counted(len(project.paths()), 'file')} here and knows the tools of {known}.")
+    show_notices(project.catalog)
+    return 0
+
+
+def _section(title: str, rows: list[tuple[str, ...]]) -> None:
+    if rows:
+        say(("bold", title))
+        say_table(sorted(set(rows)))
+        say()
+
+
+def _key(server: Server) -> str:
+    return server.key or "(no key)"
+
+
+def _provider(server: Server) -> str:
+    return server.provider.id if server.provider else ""
+
+
+def _version(server: Server) -> str:
+    if not server.pin:
+        return "newest"
+    if server.pin.removeprefix("v") == server.release:
+        return server.release
+    return f"{server.pin} (as {server.release or 'newest'})"
+
+
+def _gap(server: Server) -> str:
+    return f"{server.provider.id}: no tool list is known" if server.provider else "not a server that Upseam knows"
+
+
+def _freshness(project: Project, provider_id: str) -> tuple[str, ...]:
+    releases = project.catalog.history(provider_id).releases
+    reach = f"up to {releases[-1]}" if releases else ""
+    return provider_id, reach, age(project.catalog.checked_at(provider_id)), project.catalog.problem(provider_id)
