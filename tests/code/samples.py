@@ -198,7 +198,8 @@ new MCPServerStreamableHttp({
   url: "HUB",
   toolFilter: createMCPToolStaticFilter({ allowed: ["list_workflows"], blocked: ["run_workflow"] }),
 });
-hostedMcpTool({ serverLabel: "hub", serverUrl: "HUB", requireApproval: { never: { toolNames: ["get_workflow_run"] } } });
+hostedMcpTool({ serverLabel: "hub", serverUrl: "HUB",
+  requireApproval: { never: { toolNames: ["get_workflow_run"] } } });
 """,
             "list_workflows selects, run_workflow blocks, get_workflow_run grants",
         ),
@@ -207,7 +208,8 @@ hostedMcpTool({ serverLabel: "hub", serverUrl: "HUB", requireApproval: { never: 
         "connector.py": (
             """
 client.beta.messages.create(
-    mcp_servers=[{"type": "url", "url": "HUB", "name": "hub", "tool_configuration": {"allowed_tools": ["list_workflows"]}}],
+    mcp_servers=[{"type": "url", "url": "HUB", "name": "hub",
+                  "tool_configuration": {"allowed_tools": ["list_workflows"]}}],
     tools=[{
         "type": "mcp_toolset", "mcp_server_name": "hub",
         "configs": {"get_workflow_run": {"enabled": True}, "run_workflow": {"enabled": False}},

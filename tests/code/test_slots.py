@@ -110,7 +110,8 @@ TYPED = (Argument("s", "string", "x"), Argument("n", "integer"), Argument("v"))
         ("a.go", 'func f() { session.CallTool(c, &P{Name: "t", Arguments: Args{Owner: "o"}}) }', None),
         (
             "a.go",
-            'func f() { r := R{}; r.Params.Name = "t"; r.Params.Arguments = map[string]any{"v": v}; client.CallTool(c, r) }',
+            'func f() { r := R{}; r.Params.Name = "t";'
+            'r.Params.Arguments = map[string]any{"v": v}; client.CallTool(c, r) }',
             (Argument("v"),),
         ),
     ],
@@ -143,7 +144,7 @@ def test_prompts_and_resources(path, code):
         ("a.go", 'var body = `{"method": "tools/call", "params": {"name": "old", "arguments": {"v": null}}}`'),
         (
             "a.cs",
-            r'var body = "{\"method\": \"tools/call\", \"params\": {\"name\": \"old\", \"arguments\": {\"v\": null}}}";',
+            r's = "{\"method\": \"tools/call\", \"params\": {\"name\": \"old\", \"arguments\": {\"v\": null}}}";',
         ),
         ("a.py", """client.call_tool("code_execution", {"code": "let a\\ncall_tool('s', 'old', {v})"})"""),
     ],
@@ -184,11 +185,12 @@ const { a, b: mine } = await (await createMCPClient({})).tools()"""
         ),
         (
             "a.py",
-            "from .app import mcp\n@mcp.tool(description='no')\nasync def get_it(): ...\n@mcp.prompt('c')\ndef no(): ...",
+            "from .app import mcp\n@mcp.tool(title='no')\nasync def get_it(): ...\n@mcp.prompt('c')\ndef no(): ...",
         ),
         (
             "a.py",
-            "from mcp.server import MCPServer\nfrom .t import get_it\nx = MCPServer()\nx.add_tool(get_it)\nx.add_tool(f, name='c')",
+            "from mcp.server import MCPServer\nfrom .t import get_it\n"
+            "x = MCPServer()\nx.add_tool(get_it)\nx.add_tool(f, name='c')",
         ),
         (
             "a.py",
@@ -196,11 +198,13 @@ const { a, b: mine } = await (await createMCPClient({})).tools()"""
         ),
         (
             "a.py",
-            "from mcp.server import Server\ndef f(c, p):\n match p.name:\n  case 'get_it' | 'c': ...\nServer(on_call_tool=f)",
+            "from mcp.server import Server\ndef f(c, p):\n match p.name:\n  case 'get_it' | 'c': ...\n"
+            "Server(on_call_tool=f)",
         ),
         (
             "a.py",
-            "from claude_agent_sdk import tool\n@tool('get_it', 'no', {})\ndef no(): ...\n@tool(name='c')\ndef f(): ...",
+            "from claude_agent_sdk import tool\n@tool('get_it', 'no', {})\ndef no(): ...\n"
+            "@tool(name='c')\ndef f(): ...",
         ),
         ("a.ts", "server.registerTool('get_it', {}, f); server.tool('c', 'no', f); inquirer.prompt('no')"),
         (

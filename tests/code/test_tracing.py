@@ -143,7 +143,9 @@ def test_scripts(path, code, expected):
 
 def test_go_fields_in_process_clients_and_request_types():
     code = """package p
-import ("github.com/mark3labs/mcp-go/client"; "github.com/mark3labs/mcp-go/client/transport"; "github.com/mark3labs/mcp-go/mcp")
+import "github.com/mark3labs/mcp-go/client"
+import "github.com/mark3labs/mcp-go/client/transport"
+import "github.com/mark3labs/mcp-go/mcp"
 type Hub struct { c *client.Client }
 func (h *Hub) Open() { h.c, err = client.NewStdioMCPClient("npx", []string{"KEY=1"}, "-y", "pkg") }
 func (h *Hub) Ask() {

@@ -1,7 +1,7 @@
 """The arguments of a call, when all their names can be seen."""
 
 from upseam_core.readers.code.model import Call, Items, Scalar, Text
-from upseam_core.readers.code.scopes import bare
+from upseam_core.readers.code.moves import bare
 from upseam_core.readers.code.tree import Node
 from upseam_core.readers.code.values import Values
 from upseam_core.records import Argument

@@ -10,8 +10,8 @@ from upseam_core.readers.code.launches import PLAIN
 from upseam_core.readers.code.libraries import Libraries
 from upseam_core.readers.code.links import NOWHERE, Link, Links
 from upseam_core.readers.code.model import Call, Function, Imported, Text
-from upseam_core.readers.code.rows import DESTINATION, RECEIVER, Names, Site
-from upseam_core.readers.code.scopes import bare
+from upseam_core.readers.code.moves import bare
+from upseam_core.readers.code.sdks.rows import DESTINATION, RECEIVER, Names, Site
 from upseam_core.readers.code.sites import sites_of
 from upseam_core.readers.code.slots import Slots
 from upseam_core.readers.code.tree import Node, Source

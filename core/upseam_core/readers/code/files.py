@@ -11,6 +11,7 @@ from upseam_core.readers.code.excerpts import Excerpt, Piece, pieced
 from upseam_core.readers.code.languages.javascript import grammar_for
 from upseam_core.readers.code.mend import mended
 from upseam_core.readers.code.model import Text
+from upseam_core.readers.code.parsing import garbled
 from upseam_core.readers.code.tree import Grammar, Source
 from upseam_core.records import Reading
 
@@ -54,7 +55,7 @@ def _parsed(code: Excerpt, grammar: Grammar) -> Source:
     source = Source(code, grammar)
     if source.root.raw.has_error and (closed := mended(code, grammar.comment)) is not code:
         repaired = Source(closed, grammar)
-        return repaired if repaired.garbled() <= source.garbled() else source
+        return repaired if garbled(repaired.root.raw) <= garbled(source.root.raw) else source
     return source
 
 

@@ -1,7 +1,7 @@
 """A launch from the fields of one call or dictionary. Its strings keep their spans: they can hold tool lists."""
 
 from upseam_core.readers.code.model import Call, Items
-from upseam_core.readers.code.rows import Connector
+from upseam_core.readers.code.sdks.rows import Connector
 from upseam_core.readers.code.tree import Node
 from upseam_core.readers.code.values import UNKNOWN_PART, Value, Values
 from upseam_core.records import Launch

@@ -3,11 +3,13 @@
 from collections.abc import Iterator
 
 from upseam_core.readers.code.model import Call, Imported, Member, Name
-from upseam_core.readers.code.rows import Connector, Sdk
-from upseam_core.readers.code.scopes import bare
+from upseam_core.readers.code.moves import bare, last_name
 from upseam_core.readers.code.sdks import SDKS
+from upseam_core.readers.code.sdks.rows import Connector, Sdk
 from upseam_core.readers.code.tree import Node
-from upseam_core.readers.code.values import Values, last_name
+from upseam_core.readers.code.values import Values
+
+TELLING_LENGTH = 8  # longer than `Client`, `Server` and `Context`
 
 
 class Libraries:
@@ -43,14 +45,16 @@ class Libraries:
         is_method = isinstance(bare(call.callee).expression, Member)
         rows = self._connectors.get(self.name_of(call.callee), [])
         for sdk, connector in sorted(rows, key=lambda row: row[0].title not in self.imported):
-            if is_method if connector.method else self.is_from(sdk, call.callee) or self._is_global(call.callee):
+            if is_method if connector.method else self.is_from(sdk, call.callee) or self._is_passed_on(call.callee):
                 return connector
         return None
 
-    def _is_global(self, callee: Node) -> bool:
-        """C# has project-wide `using`s, and fragments lack imports. A long name is telling enough."""
+    def _is_passed_on(self, callee: Node) -> bool:
+        """By a module of the project's own, or by a project-wide `using`, for which the name must be telling."""
         held = self._values.held(callee).expression
-        return isinstance(held, Name) and len(held.name) > len("Command")
+        if isinstance(held, Imported):
+            return held.origin.startswith(".")
+        return isinstance(held, Name) and len(held.name) >= TELLING_LENGTH
 
 
 def _provides(sdk: Sdk, origin: str) -> bool:

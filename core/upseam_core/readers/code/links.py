@@ -20,10 +20,10 @@ from upseam_core.readers.code.model import (
     Text,
     This,
 )
-from upseam_core.readers.code.rows import RECEIVER, Connector, Traced
-from upseam_core.readers.code.scopes import bare, class_around, function_around, member_above
+from upseam_core.readers.code.moves import bare, call_above, class_around, function_around, last_name, member_above
+from upseam_core.readers.code.sdks.rows import RECEIVER, Connector, Traced
 from upseam_core.readers.code.tree import Node
-from upseam_core.readers.code.values import UNKNOWN_PART, Value, Values, call_above
+from upseam_core.readers.code.values import UNKNOWN_PART, Value, Values
 from upseam_core.records import NO_VENDOR, Launch
 
 MAX_HOPS = 40
@@ -175,6 +175,9 @@ class Links:
             if member and member[1] == connector.attach and (call := call_above(member[0])):
                 links.append(self.at(call, "0"))
         link = merged(links)
+        given = (last_name(found.node) for found in self._values.at(node, connector.via))
+        if link in (NOWHERE, OTHER) and not connector.method and any(map(_SERVER_NAME.search, given)):
+            link = OWN_SERVER  # `Client(server)`, most often in a server's own tests
         if connector.via == RECEIVER or connector is PLAIN or (connector.method and link.traced != "server"):
             return link
         return link._replace(traced="client")

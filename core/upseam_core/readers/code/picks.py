@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterator
 
 from upseam_core.readers.code.model import Comparison, Function, Member, Name, Text, fold
-from upseam_core.readers.code.scopes import bare, member_above
+from upseam_core.readers.code.moves import bare, call_above, last_name, member_above
 from upseam_core.readers.code.tree import Node
-from upseam_core.readers.code.values import Value, Values, call_above, last_name
+from upseam_core.readers.code.values import Value, Values
 
 _NAME_FIELDS = ("name", "toolname")
 _SKIPS = re.compile(r"\W*(?:continue|return\s+[fF]alse)\b")

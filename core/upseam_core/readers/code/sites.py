@@ -5,9 +5,10 @@ from itertools import islice
 
 from upseam_core.readers.code.libraries import Libraries
 from upseam_core.readers.code.model import Call, Member, Name, fold
-from upseam_core.readers.code.rows import Sdk, Site
+from upseam_core.readers.code.moves import call_above
+from upseam_core.readers.code.sdks.rows import Sdk, Site
 from upseam_core.readers.code.tree import Node
-from upseam_core.readers.code.values import Values, call_above
+from upseam_core.readers.code.values import Values
 
 
 def sites_of(values: Values, libraries: Libraries, sdk: Sdk, site: Site) -> Iterator[Node]:

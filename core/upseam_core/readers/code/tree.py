@@ -16,11 +16,8 @@ import tree_sitter
 from upseam_core.errors import Unreadable
 from upseam_core.readers.code.excerpts import Excerpt
 from upseam_core.readers.code.model import Expression, Text, Unknown
+from upseam_core.readers.code.parsing import parse
 from upseam_core.syntax import located
-from upseam_core.syntax.located import MAX_DEPTH, too_deep
-
-MAX_TREE_DEPTH = 4000  # a chain of `+` or `else if` deepens the tree without nesting anything
-MAX_INDENTATIONS = 300  # checked before parsing: some more levels overflow the Python grammar's stack and crash it
 
 WORD = re.compile(r"[^\x00-#%-/:-@\[-^`{-\x7f]+")  # letters, digits, `_`, `$` and all that is not ASCII
 
@@ -135,12 +132,7 @@ class Source:
     def __init__(self, excerpt: Excerpt, grammar: Grammar) -> None:
         text = excerpt.text
         self.text, self.place, self.grammar = text, excerpt.place, grammar
-        # With one byte for each character, the parser's offsets are ours.
-        data = re.sub(r"[^\x01-\x7f]+", lambda run: "_" * len(run[0]), text).encode()
-        if grammar.indented and len(set(re.findall(rb"\n(?:[ \t\f\r]|\\\r?\n)*+", data))) > MAX_INDENTATIONS:
-            raise too_deep()
-        self._tree = tree_sitter.Parser(grammar.language).parse(data)
-        _refuse_deep_nesting(self._tree.root_node, self.place)
+        self._tree = parse(excerpt, grammar.language, grammar.indented)
         self.root = self._last = Node(self, self._tree.root_node, None, "", 0)
         self._steps_left = 100_000 + 4 * len(text)
 
@@ -149,15 +141,6 @@ class Source:
         self._steps_left -= steps
         if self._steps_left < 0:
             raise Unreadable("its values refer to each other too often to follow")
-
-    def garbled(self) -> int:
-        """How many pieces the parser could not fit together."""
-        size, pending = 0, [self.root.raw]
-        while pending:
-            node = pending.pop()
-            size += node.is_missing + node.is_error * (1 + node.child_count)
-            pending += [child for child in node.children if child.has_error]
-        return size
 
     def located(self, text: Text) -> located.Text:
         """The string with its span in the file."""
@@ -185,22 +168,3 @@ class Source:
             node = node.children[before - 1]
         self._last = node
         return node
-
-
-def _refuse_deep_nesting(root: tree_sitter.Node, place: Callable[[int], int]) -> None:
-    pending = [(root, 0, 0)]
-    while pending:
-        node, nesting, depth = pending.pop()
-        if nesting > MAX_DEPTH:
-            raise too_deep(place(node.start_byte))
-        if depth > MAX_TREE_DEPTH:
-            raise Unreadable(f"one of its expressions chains more than {MAX_TREE_DEPTH} parts", place(node.start_byte))
-        room = min(MAX_DEPTH - nesting, MAX_TREE_DEPTH - depth)
-        for child in node.named_children:
-            if child.descendant_count > room:  # a smaller one cannot reach a limit
-                pending.append((child, nesting + _is_level(child), depth + 1))
-
-
-def _is_level(node: tree_sitter.Node) -> bool:
-    first = node.child(0) if node.child_count else None
-    return node.type == "block" or (first is not None and first.type in ("(", "[", "{", "${"))

@@ -1,9 +1,11 @@
 """What an expression holds, followed back through constants, imports and fields, and where its value goes."""
 
 from collections.abc import Iterator
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import NamedTuple
 
+from upseam_core.readers.code.bindings import MAX_CANDIDATES, Binding, binding_at, reaching
+from upseam_core.readers.code.languages.common import words
 from upseam_core.readers.code.model import (
     Call,
     Choice,
@@ -21,14 +23,15 @@ from upseam_core.readers.code.model import (
     Unknown,
     fold,
 )
-from upseam_core.readers.code.scopes import MAX_CANDIDATES, Binding, Scopes, bare, binding_at, dressed, reaching
+from upseam_core.readers.code.moves import bare, call_above, dressed, last_name
+from upseam_core.readers.code.scopes import Scopes
 from upseam_core.readers.code.tree import Node, Source
 
 MAX_HOPS = 24
 UNKNOWN_PART = "${UNKNOWN}"
 
 # Calls that hand back their first argument, as far as names and URLs go.
-CONVERSIONS = frozenset({"URL", "Uri", "AnyUrl", "str", "string", "list", "tuple", "set", "frozenset", "Set", "freeze"})
+CONVERSIONS = words("URL Uri AnyUrl Path str string list tuple set frozenset Set freeze")
 ENVIRONMENT_READS = frozenset({"os.getenv", "os.environ.get"})
 
 
@@ -66,7 +69,7 @@ class Values:
         """Follows names and members as far as they have one meaning; several meanings end in a `Choice`."""
         for left in range(hops, 0, -1):
             self.source.spend()
-            value = value._replace(node=bare(value.node))
+            value = Value(bare(value.node), value.via)
             step = self._step(value, left // 2)
             if step is None:
                 return value
@@ -110,8 +113,8 @@ class Values:
 
     def at(self, node: Node, paths: str) -> list[Value]:
         """What stands at the first of these paths to hold anything, not yet resolved. `rows.py` gives the syntax."""
-        for path in paths.split():
-            if found := list(self._at(Value(node), tuple(map(fold, path.split("/"))))):
+        for steps in _alternatives(paths):
+            if found := list(self._at(Value(node), steps)):
                 return found
         return []
 
@@ -234,21 +237,11 @@ class Values:
         return expression.origin if isinstance(expression, Imported) else ""
 
 
+@lru_cache(maxsize=1024)
+def _alternatives(paths: str) -> list[tuple[str, ...]]:
+    return [tuple(map(fold, path.split("/"))) for path in paths.split()]
+
+
 def _one_of(bindings: list[Binding], use: Node) -> Node:
     options = [binding.value for binding in bindings if binding.value] if len(bindings) <= MAX_CANDIDATES else []
     return options[0] if len(options) == 1 else use.meaning(Choice(tuple(options)))
-
-
-def call_above(node: Node) -> Node | None:
-    """The call of which the node is the callee."""
-    node = dressed(node)
-    above = node.parent
-    return above if above and isinstance(above.expression, Call) and above.expression.callee is node else None
-
-
-def last_name(node: Node) -> str:
-    """The `c` of `a.b.c`."""
-    expression = bare(node).expression
-    if isinstance(expression, Member):
-        return key.value if isinstance(key := expression.key.expression, Text) else ""
-    return expression.name if isinstance(expression, Name) else ""

@@ -80,3 +80,27 @@ class Sdk(NamedTuple):
     connectors: tuple[Connector, ...] = ()
     sites: tuple[Site, ...] = ()
     suffixes: tuple[str, ...] = ()  # the languages that it exists in; empty for all
+
+
+PYTHON, SCRIPT, GO, CSHARP = (".py",), (".js", ".ts", ".tsx"), (".go",), (".cs",)
+
+
+def calls(words: str, name: str, arguments: str = "", kind: Kind = "tool") -> Site:
+    return Site(words, (Names(name, "calls", kind, arguments=arguments),))
+
+
+def defines(words: str, name: str) -> Site:
+    return Site(words, (Names(name, "defines"),), "function", server="")
+
+
+def registers(words: str, name: str, surely: bool = False) -> Site:
+    """A method of a server object. `surely` is for words that other libraries use too."""
+    return Site(words, (Names(name, "defines"),), traced=("server",) if surely else ("server", "nowhere"))
+
+
+def lists(words: str) -> Site:
+    return Site(words, (Names(".", "selects", result="list"),), traced=("client",), imported=True)
+
+
+def configures(words: str, *names: Names) -> Site:
+    return Site(words, tuple(place._replace(shown=False) for place in names), "function", server=".")
