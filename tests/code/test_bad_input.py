@@ -89,6 +89,12 @@ def test_deep_nesting_is_refused(path, code):
         read(path, code)
 
 
+def test_the_parser_is_stopped_when_its_time_is_up(monkeypatch):
+    monkeypatch.setattr("upseam_core.readers.code.parsing.BASE_SECONDS", -1)
+    with pytest.raises(Unreadable, match="too long to parse"):
+        read("a.cs", "a<" * 1000)
+
+
 def test_long_chains_are_not_nesting():
     code = "// mcp\nif (a) {}" + " else if (a) {}" * 500 + "\nclient" + ".a()" * 500 + ".callTool({name: 'old'})"
     assert names("a.js", code) == ["old"]

@@ -41,6 +41,8 @@ A, B = "{A}", "{B}"
         ("Client(StdioServerParameters(command=sys.executable, args=[p])).call_tool('t')", ["python ${UNKNOWN}"]),
         ("Client('server.py').call_tool('t')", ["none"]),
         ("mine = FastMCP()\nClient(mine).call_tool('t')", ["none"]),
+        ("Client(FastMCP.from_openapi(spec)).call_tool('t')", ["none"]),
+        ("def f(tracker_server): Client(tracker_server).call_tool('t')", ["none"]),
         ("from app.main import mcp\nClient(mcp).call_tool('t')", ["none"]),
         ("def use(c): c.call_tool('t')\nuse(Client(A))", [A]),
         ("def use(url=A): Client(url).call_tool('t')", [A]),
@@ -134,6 +136,8 @@ const A = "{A}", B = "{B}";
             [A + "/x"],
         ),
         ("const c = new Client(); c.connect(new Sse(A)); c.request({method: 'tools/call', params: {name: 't'}})", [A]),
+        ("import { mcp } from './shared'; mcp.callTool({name: 't'})", ["?"]),
+        ("import { Client as C } from './sdk'; const c = new C(); c.connect(new Sse(A)); c.callTool('t')", [A]),
         ("/* c.callTool({name: 't'}) */ const s = `c.callTool({name: 't'})`", []),
     ],
 )
@@ -173,6 +177,14 @@ await using var c = await McpClientFactory.CreateAsync(new StdioClientTransport(
 await c.CallToolAsync(toolName: "t");
 """
     assert servers("a.cs", code) == ["npx -y pkg"]
+
+
+def test_csharp_with_the_type_on_the_left():
+    code = """
+StdioClientTransport transport = new(new() { Command = "dnx", Arguments = new[] { "pkg" } });
+await (await McpClient.CreateAsync(transport)).CallToolAsync("t");
+"""
+    assert servers("a.cs", code) == ["dnx pkg"]
 
 
 def test_a_label_means_the_nearest_server():

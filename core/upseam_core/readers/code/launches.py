@@ -8,7 +8,9 @@ from upseam_core.records import Launch
 from upseam_core.syntax.located import part, words_of
 
 URL_FIELDS = "url server_url endpoint"
-PLAIN = Connector("", words=("full_command command", "args arguments"))  # a dictionary in the shape of a config's entry
+PLAIN = Connector(
+    "", via="instance", words=("full_command command", "args arguments")
+)  # a dictionary in the shape of a config's entry
 
 
 def launch_in(values: Values, node: Node, connector: Connector = PLAIN) -> Launch | None:

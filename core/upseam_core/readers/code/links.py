@@ -28,9 +28,9 @@ from upseam_core.records import NO_VENDOR, Launch
 
 MAX_HOPS = 40
 
-_SERVER_NAME = re.compile(r"(?:^|[._])(?:mcp|server|app)$")
+_SERVER_NAME = re.compile(r"(?:[\w.]*[._])?(?:mcp|server|app)")  # as Python code calls its own server object
 _WRAPPED_CALL = re.compile(r"\.(?:call_?tool\w*|connect)\(", re.I)
-_CLIENT_TYPES = ("Any", "any", "object", "unknown", "dynamic", "Optional", "Session", "Client")
+_VAGUE_TYPES = ("Any", "any", "object", "unknown", "dynamic", "Optional", "Session", "Client")
 
 
 class Link(NamedTuple):
@@ -96,7 +96,7 @@ class Links:
             case Class():
                 return self._wrapper(node)
             case Imported(origin):
-                return OWN_SERVER if _SERVER_NAME.search(origin) else NOWHERE
+                return OWN_SERVER if _SERVER_NAME.fullmatch(origin) else NOWHERE
             case Text(value) if value.endswith((".py", ".js")) and not is_url(value):
                 return Link("client", NO_VENDOR)
         return NOWHERE
@@ -105,7 +105,8 @@ class Links:
         link = merged(map(self.trace, self._values.options(parameter)))
         if link == NOWHERE and parameter.type:
             return self._instance_of(parameter.type)
-        is_fixture = _SERVER_NAME.search(parameter.name) and parameter.function.text.startswith(_TESTS)
+        function = parameter.function.get("name")
+        is_fixture = function and function.text.startswith("test") and _SERVER_NAME.fullmatch(parameter.name)
         return OWN_SERVER if link == NOWHERE and is_fixture else link
 
     def _call(self, node: Node, call: Call) -> Link:
@@ -133,7 +134,7 @@ class Links:
         if "mcp" in f"{self._values.origin(type)} {name}".lower():
             return OWN_SERVER if name.endswith("Server") and not self._from_agents(type) else Link("client")
         is_class = name[:1].isupper() and not isinstance(held.expression, Member)
-        return OTHER if is_class and name not in _CLIENT_TYPES else NOWHERE
+        return OTHER if is_class and name not in _VAGUE_TYPES else NOWHERE
 
     def _from_agents(self, type: Node) -> bool:
         return self._values.origin(type).startswith(("agents.", "@openai/agents", "pydantic_ai."))
@@ -176,7 +177,7 @@ class Links:
                 links.append(self.at(call, "0"))
         link = merged(links)
         given = (last_name(found.node) for found in self._values.at(node, connector.via))
-        if link in (NOWHERE, OTHER) and not connector.method and any(map(_SERVER_NAME.search, given)):
+        if link in (NOWHERE, OTHER) and not connector.method and any(map(_SERVER_NAME.fullmatch, given)):
             link = OWN_SERVER  # `Client(server)`, most often in a server's own tests
         if connector.via == RECEIVER or connector is PLAIN or (connector.method and link.traced != "server"):
             return link
@@ -206,9 +207,6 @@ class Links:
             if link.launch or (hops and (link := self.destination(holder, hops - 1)).launch):
                 return link
         return NOWHERE
-
-
-_TESTS = ("def test", "async def test")
 
 
 def _is_call_or_statement(node: Node) -> bool:

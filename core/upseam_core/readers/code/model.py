@@ -133,4 +133,6 @@ def call_of(
 ) -> Call:
     positional, fields = tuple(positional), tuple(fields)
     named = {fold(field.key.expression.value): field for field in fields if isinstance(field.key.expression, Text)}
-    return Call(callee, positional, fields, named, open or len(named) < len(fields))
+    # Of two equal keys the later wins. So a fix that makes two keys equal loses a name, which the gate notices.
+    kept = {key.value if isinstance(key := field.key.expression, Text) else field.key: field for field in fields}
+    return Call(callee, positional, tuple(kept.values()), named, open or len(named) < len(fields))

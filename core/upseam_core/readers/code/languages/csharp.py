@@ -42,6 +42,8 @@ def _field(node: Node) -> Field | None:
 
 def _call(node: Node) -> Expression:
     callee = node.get("function") or node.get("type") or node.get("name")
+    if callee is None and node.parent and node.parent.type == "variable_declarator":  # T t = new(...)
+        callee = node.get("../../type")
     lists = ("argument_list", "attribute_argument_list", "initializer_expression")
     parts = [part for child in node.children if child.type in lists for part in child.children]
     generic = callee.children[0].text if callee and callee.type == "generic_name" and callee.children else ""

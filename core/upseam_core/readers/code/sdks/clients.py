@@ -38,7 +38,7 @@ PYTHON_SDK = Sdk(
         Connector("FastMCP MCPServer Server Context", serves=True),
     ),
     (
-        calls("call_tool", "name 0", "arguments 1"),
+        calls("call_tool", "name tool_name 0", "arguments 1"),
         calls("get_prompt", "name 0", kind="prompt"),
         calls("read_resource", "uri 0", kind="resource"),
         Site("call_tool", (Names("1", "calls", arguments="2"),), "helper", server="0", traced=("client",)),
@@ -114,6 +114,7 @@ GO_SDK = Sdk(
     ),
     (
         calls("CallTool", "1/name", "1/arguments"),
+        calls("CallTool", "1"),  # the usual shape of a wrapper
         calls("GetPrompt", "1/name", kind="prompt"),
         calls("ReadResource", "1/uri", kind="resource"),
         defines("Tool Prompt", "name"),
