@@ -15,7 +15,7 @@ _REACH = 200
 
 def reference_at(binder: Binder, document: Document, offset: int) -> tuple[Reference, Server] | None:
     around = document.text[max(0, offset - _REACH) : offset + _REACH]
-    words = [word for word in binder.keys.survey.documents.vocabulary.names if word in around]
+    words = [word for word in binder.survey.documents.vocabulary.names if word in around]
     here = [it for it in document.references(words) if it.start <= offset <= it.end]
     bound = [(it, servers[0]) for it in here if (servers := binder.servers(document, it))]
     best = max(bound, key=lambda pair: (pair[1].provider is not None, pair[0].end - pair[0].start), default=None)

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from functools import cached_property
 
+from upseam_core.binding.keys import key_form
 from upseam_core.binding.launches import Recogniser
 from upseam_core.clients.actions import WORKFLOW_MARKERS
 from upseam_core.clients.model import FileType
@@ -55,11 +56,7 @@ class Document:
     @cached_property
     def reading(self) -> Reading:
         reading = self._read(located=True)
-        launches = (
-            {slot.launch: slot.key for slot in reading.slots if slot.launch} if self.type.files.format == "code" else {}
-        )
-        keyed = [(entry.launch, entry.key) for entry in reading.entries]
-        keyed += (pair for pair in launches.items() if all(pair[0] != launch for launch, _ in keyed))
+        keyed = [(entry.launch, entry.key) for entry in reading.entries] + [(it, "") for it in reading.launches]
         options = [
             slot
             for launch, key in keyed
@@ -91,6 +88,14 @@ class Document:
                 ]
             found += self._in_prose[word]
         return found
+
+    def lists(self, reference: Reference, name: str) -> bool:
+        """Whether the list that holds the reference also holds this name, of the same server."""
+        return not reference.setting and (reference.slot.group, key_form(reference.key), name) in self._members
+
+    @cached_property
+    def _members(self) -> set[tuple[int, str, str]]:
+        return {(it.slot.group, key_form(it.key), it.name) for it in self.listed if it.slot.group >= 0}
 
     def slot_at(self, offset: int) -> Slot | None:
         return next((slot for slot in self.reading.slots if slot.start <= offset <= slot.end), None)

@@ -15,11 +15,12 @@ from upseam_core.settings_files import is_settings_file
 from upseam_core.syntax.located import Text
 from upseam_core.text import decode
 from upseam_core.trees import Tree
-from upseam_core.verdicts.judge import Judge, unreadable
+from upseam_core.verdicts.findings import unreadable
+from upseam_core.verdicts.judge import Judge
 
 
 class Project:
-    """Lazy and cached, and not thread-safe. With `editing`, a half-typed file keeps its last good meaning for others."""
+    """Lazy, cached, not thread-safe. With `editing`, a half-typed file keeps its last good meaning for the others."""
 
     def __init__(self, tree: Tree, catalog: Catalog, home: Tree | None = None, *, editing: bool = False) -> None:
         self.tree, self.editing = tree, editing
@@ -74,7 +75,7 @@ class Project:
         by_path = {path: self.findings(path) for path in sorted(self.paths() if paths is None else paths)}
         # CLAUDE.md is often a link to AGENTS.md: one text, so one report.
         links = getattr(self.tree, "links", {})
-        found = []
+        found: list[Finding] = []
         for path, findings in by_path.items():
             there = {finding.start for finding in by_path.get(links[path], ())} if path in links else ()
             found += (finding for finding in findings if finding.start not in there)
@@ -90,7 +91,7 @@ class Project:
         """This project as it would be with every server of the provider moved to `release`."""
         moved = Project(self.tree, self._base_catalog, self._home)
         moved.documents = self.documents
-        moved.judge.releases[provider_id] = release
+        moved.judge.suppose(provider_id, release)
         return moved
 
     def servers(self) -> list[Server]:
@@ -137,7 +138,7 @@ class Project:
         """After a change to one file: its own findings, or with None everything that was worked out from the files."""
         if path is not None:
             self._own_findings.pop(path, None)
-            self.judge.forget(path)
+            self.judge.binder.forget(path)
             return
         self._own_findings.clear()
         for name in ("survey", "judge", "_dead_guards"):
@@ -163,7 +164,8 @@ class Project:
         guard = self._dead_guards.get((finding.provider, finding.replacement))
         if not guard:
             return finding
-        reason = f"`{finding.replacement}` also does what the dead rule for `{guard.name}` at {guard.path}:{guard.line} blocked; mend that rule first"
+        rule = f"the dead rule for `{guard.name}` at {guard.path}:{guard.line}"
+        reason = f"`{finding.replacement}` also does what {rule} blocked; mend that rule first"
         return finding._replace(new_text="", fix_title="", no_fix=reason)
 
     @cached_property

@@ -86,6 +86,7 @@ class Reading(NamedTuple):
 
     slots: tuple[Slot, ...] = ()
     entries: tuple[Entry, ...] = ()
+    launches: tuple[Launch, ...] = ()  # connections that code makes without a label
     defines: frozenset[str] = frozenset()  # tools that the file itself implements
     own_keys: frozenset[str] = frozenset()  # keys of servers that the file itself implements
     commands: tuple[tuple[str, Scope], ...] = ()  # slash commands that a workflow runs, each with its step's servers

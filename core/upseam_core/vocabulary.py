@@ -1,7 +1,7 @@
 """The names that the catalog knows, and one pass over a file's bytes to learn which of them it holds."""
 
 from collections.abc import Collection
-from functools import cached_property
+from functools import cache, cached_property
 
 from ahocorasick_rs import BytesAhoCorasick, Implementation
 
@@ -9,17 +9,20 @@ from upseam_core.catalog.store import Catalog
 from upseam_core.readers.code import MARKERS
 
 # "get_issue" could be any tracker's tool; "browser_install" and "get_workflow_run" could not.
-_COMMON_VERBS = frozenset(
-    ["add", "call", "create", "delete", "edit", "execute", "fetch", "find", "get", "list", "load", "query", "read", "remove", "run", "save", "search", "set", "update", "use", "web", "write"]
-)
+_COMMON_VERBS = {
+    "add", "call", "create", "delete", "edit", "execute", "fetch", "find", "get", "list", "load", "query", "read",
+    "remove", "run", "save", "search", "set", "update", "use", "web", "write",
+}  # fmt: skip
 # A word such as "search" is in every other file, so it is looked for only after what can precede a tool's name.
 _BEFORE_ONE_WORD = ("__", '"', "'", "_", "/", ".", ":", ",", "=", "(", "|", "- ")
 # Text that shows a file to have servers or calls of its own, whatever names it holds.
-OWN_SERVERS = ("mcpServers", "mcp-servers", "mcp_servers", "mcp_tool")
+OWN_SERVERS = ("mcpServers", "mcp-servers", "mcp_servers")
+OWN_CALLS = "mcp_tool"
 # Past this many bytes, an automaton that is slower to build and faster to run pays for itself.
 _BULK_BYTES = 500_000
 
 
+@cache
 def words_in(name: str) -> list[str]:
     return "".join(f"_{char}" if char.isupper() else char for char in name).replace("-", "_").strip("_").split("_")
 
@@ -27,6 +30,10 @@ def words_in(name: str) -> list[str]:
 def is_distinctive(name: str) -> bool:
     words = words_in(name)
     return len(words) > 2 or (len(words) == 2 and words[0] not in _COMMON_VERBS)
+
+
+def is_unmistakable(name: str) -> bool:
+    return len(words_in(name)) > 2
 
 
 class Vocabulary:
@@ -41,7 +48,7 @@ class Vocabulary:
         return underscored | {name: name for name in self._owners}
 
     def found_in(self, data: bytes) -> frozenset[str]:
-        """The names as written, and the members of OWN_SERVERS, that occur anywhere, also inside longer words."""
+        """The names as written, and the signs of own servers and calls, that occur, even inside longer words."""
         self._bytes_seen += len(data)
         automaton = self._bulk if self._bytes_seen > _BULK_BYTES else self._quick
         words = self._patterns[1]
@@ -53,7 +60,7 @@ class Vocabulary:
     @cached_property
     def _patterns(self) -> tuple[list[bytes], list[str]]:
         single = [word for word in self.names if word.isalnum() and word.islower()]
-        longer = [*OWN_SERVERS, *(self.names.keys() - set(single))]
+        longer = [*OWN_SERVERS, OWN_CALLS, *(self.names.keys() - set(single))]
         led = {
             lead + word: word
             for word in single

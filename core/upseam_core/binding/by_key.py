@@ -19,7 +19,7 @@ class KeyBinder:
         self.survey = survey
         self._documents = survey.documents
         self._recogniser = survey.documents.recogniser
-        self._catalog = survey.documents.setup.catalog
+        self._catalog = survey.catalog
         self._answers: dict[str, dict[tuple[str, int, bool], list[Server]]] = {}
 
     def forget(self, path: str) -> None:

@@ -3,12 +3,12 @@
 from collections.abc import Iterator
 
 from upseam_core.binding.by_key import SHARED_KEY, KeyBinder, is_provider
-from upseam_core.binding.keys import CONNECTOR_PREFIX, key_form
+from upseam_core.binding.keys import CONNECTOR_PREFIX, key_form, usual_key
 from upseam_core.binding.launches import OPAQUE_ENTRY
 from upseam_core.catalog.model import Provider
 from upseam_core.document import Document
 from upseam_core.records import Reference, Server
-from upseam_core.vocabulary import is_distinctive
+from upseam_core.vocabulary import is_unmistakable
 
 # Spellings that ordinary text and code share: `client.get_issue`, `label:get_issue`.
 LOOSE_SPELLINGS = ("S.T", "S:T", "S__T")
@@ -17,7 +17,7 @@ LOOSE_SPELLINGS = ("S.T", "S:T", "S__T")
 class Evidence:
     def __init__(self, keys: KeyBinder) -> None:
         self._keys, self._survey = keys, keys.survey
-        self._catalog = keys.survey.documents.setup.catalog
+        self._catalog = keys.survey.catalog
         self._settled: dict[tuple[str, str, bool], bool] = {}
         self._used: dict[str, Server | None] = {}
         self._foreign: dict[tuple[str, str], bool] = {}
@@ -80,11 +80,11 @@ class Evidence:
             for name in names
             if self._survey.holding(name)
             and not self._look_alike_serving(provider, name)
-            and (not distinctive or _is_unmistakable(name))
+            and (not distinctive or is_unmistakable(name))
         ]
 
     def _is_settled(self, provider: Provider, key: str, name: str, key_is_shared: bool) -> bool:
-        if not self._look_alike_serving(provider, name) and (not key_is_shared or _is_unmistakable(name)):
+        if not self._look_alike_serving(provider, name) and (not key_is_shared or is_unmistakable(name)):
             return True
         question = provider.id, key_form(key), key_is_shared
         if question not in self._settled:
@@ -98,7 +98,7 @@ class Evidence:
     def _is_telling(self, reference: Reference) -> bool:
         """A bare name in a tool list that only one provider ever had."""
         is_listed = not reference.setting and not reference.slot.launch
-        return is_listed and _is_unmistakable(reference.name) and len(self._catalog.owners[reference.name]) == 1
+        return is_listed and is_unmistakable(reference.name) and len(self._catalog.owners[reference.name]) == 1
 
     def _assumed_uses(self, provider: Provider) -> Iterator[Server]:
         history = self._catalog.history(provider.id)
@@ -110,8 +110,4 @@ class Evidence:
                 if found[0].how in ("assumed", "client") and is_provider(found[0], provider):
                     yield found[0]._replace(how="assumed")
             elif self._is_telling(reference) and history.standing(reference.name).state == "current":
-                yield Server(next(iter(provider.keys + provider.shared_keys), provider.id), provider, "assumed")
-
-
-def _is_unmistakable(name: str) -> bool:
-    return is_distinctive(name) and name.replace("-", "_").count("_") > 1
+                yield Server(usual_key(provider), provider, "assumed")

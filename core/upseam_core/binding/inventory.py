@@ -2,12 +2,13 @@
 
 from upseam_core.binding.binder import Binder
 from upseam_core.binding.keys import key_form
+from upseam_core.binding.reach import Strength
 from upseam_core.document import Document
 from upseam_core.records import Reference, Server
 
 
 def servers_in_use(binder: Binder) -> list[Server]:
-    keys, survey = binder.keys, binder.keys.survey
+    keys, survey = binder.keys, binder.survey
     documents = survey.documents
     checked = documents.each(path for path in documents.types if not documents.setup.nearest(path).ignores_path(path))
     entries = [
@@ -31,13 +32,13 @@ def servers_in_use(binder: Binder) -> list[Server]:
 
 def servers_near(binder: Binder, document: Document, reference: Reference) -> list[Server]:
     """The servers whose tools a bare name in this file could mean."""
-    providers = binder.keys.survey.documents.setup.catalog.providers.values()
-    reached = (binder.reachable(document, reference, provider) for provider in providers if provider.watched)
-    return [servers[0] for strength, servers in reached if strength == 3]
+    providers = binder.survey.catalog.providers.values()
+    reached = (binder.reach(document, reference.slot.scope, provider) for provider in providers if provider.watched)
+    return [it.servers[0] for it in reached if it.strength == Strength.IN_USE]
 
 
 def _is_shown_by(reference: Reference, server: Server, binder: Binder) -> bool:
     """A key counts as a server when it is spelled as only a server can be, or stands before its provider's tool."""
     if server.provider is None:
         return reference.spelling == "mcp__S__T"
-    return server.provider.id in binder.keys.survey.documents.setup.catalog.owners.get(reference.name, ())
+    return server.provider.id in binder.survey.catalog.owners.get(reference.name, ())

@@ -18,6 +18,10 @@ def key_form(key: str) -> str:
     return "".join(filter(str.isalnum, key.lower()))
 
 
+def usual_key(provider: Provider) -> str:
+    return (*provider.keys, *provider.shared_keys, provider.id)[0]
+
+
 def split_plugin(key: str) -> tuple[str, str]:
     """The plugin's name, if any, and the key that is left once a plugin's or a connector's prefix is off."""
     for separator in "_:-":

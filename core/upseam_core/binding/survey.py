@@ -27,6 +27,7 @@ class Declared(NamedTuple):
 class Survey:
     def __init__(self, documents: Documents, home: Documents | None) -> None:
         self.documents, self._home = documents, home
+        self.catalog = documents.setup.catalog
 
     @cached_property
     def declared(self) -> list[Declared]:
@@ -75,7 +76,7 @@ class Survey:
 
     def names_of(self, provider_id: str) -> list[str]:
         """The provider's names that occur anywhere."""
-        owners, names = self.documents.setup.catalog.owners, self.documents.vocabulary.names
+        owners, names = self.catalog.owners, self.documents.vocabulary.names
         return sorted({names[word] for word in self._holding if word in names and provider_id in owners[names[word]]})
 
     def holding(self, word: str) -> Sequence[Document]:
@@ -106,9 +107,14 @@ def nearest(candidates: Sequence[Declared], path: str, client: str) -> list[Decl
     if above:
         ranks = [(int(it.client == client), len(it.base)) for it in above]
     else:
-        ranks = [(os.path.commonprefix([it.base, path]).count("/"), it.client == client) for it in candidates]
+        ranks = [(_shared_folders(it.base, path), it.client == client) for it in candidates]
     best = max(ranks, default=None)
     return [it for it, rank in zip(above or candidates, ranks, strict=True) if rank == best]
+
+
+def _shared_folders(base: str, path: str) -> int:
+    pairs = zip(base.split("/"), path.split("/"), strict=False)
+    return next((depth for depth, (one, other) in enumerate(pairs) if one != other), 0)
 
 
 def _declared(documents: Documents) -> list[Declared]:

@@ -1,8 +1,8 @@
 """The last check before an edit: read the result again and refuse if anything but the names has changed."""
 
 import re
-from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from bisect import bisect_left
+from collections.abc import Iterable, Sequence
 
 from upseam_core.document import Document
 from upseam_core.errors import UpseamError
@@ -31,7 +31,8 @@ def rewrite(project: Project, path: str, findings: Iterable[Finding]) -> str:
 
 
 def _apply(text: str, edits: Sequence[Finding]) -> str:
-    pieces, done = [], 0
+    pieces: list[str] = []
+    done = 0
     for edit in edits:
         if not _SAFE_NAME.fullmatch(edit.new_text):
             raise ValueError(f"`{edit.name}` has no successor that is safe to write")
@@ -47,19 +48,21 @@ def _check(document: Document, text: str, edits: Sequence[Finding]) -> None:
     if not _same_but_for(_parsed(document, document.text), _parsed(document, text), renames):
         raise ValueError("the fix would change its structure, or make two keys the same")
     before, after = (read_file(document.path, it, document.type, located=True) for it in (document.text, text))
-    if _places(before) != _places(after):
-        raise ValueError("the new name would not be read as a name there")
     if not _same_but_for(_launches(before), _launches(after), renames if _edits_options(document, edits) else set()):
         raise ValueError("the fix would change how a server is launched")
+    if not _same_but_for(_places(before, document.text), _places(after, text), renames):
+        raise ValueError("the new name would not be read as a name there")
 
 
 def _edits_options(document: Document, edits: Sequence[Finding]) -> bool:
-    options = [slot for slot in document.reading.slots if slot.option]
-    return any(slot.start <= edit.start < slot.end for slot in options for edit in edits)
+    starts = [edit.start for edit in edits]
+    options = (slot for slot in document.reading.slots if slot.option)
+    return any(bisect_left(starts, slot.start) < bisect_left(starts, slot.end) for slot in options)
 
 
-def _places(reading: Reading) -> Counter[object]:
-    return Counter((slot.role, slot.kind, slot.key, slot.spellings) for slot in reading.slots)
+def _places(reading: Reading, text: str) -> list[object]:
+    slots = sorted(reading.slots, key=lambda slot: slot.start)
+    return [(slot.role, slot.kind, slot.key, slot.spellings, text[slot.start : slot.end]) for slot in slots]
 
 
 def _launches(reading: Reading) -> list[object]:
@@ -87,8 +90,10 @@ def _parsed(document: Document, text: str) -> object:
     return parse_yaml(text) if text_format == "yaml" else front_matter(text)[0] if text_format == "prose" else None
 
 
-def _with_repeats(pairs: list[tuple[str, object]]) -> object:
-    return [len(dict(pairs)), *pairs]
+def _with_repeats(pairs: Iterable[tuple[str, object]]) -> object:
+    """Every pair, and how many different keys there are, so that a new collision shows."""
+    listed = list(pairs)
+    return [len(dict(listed)), *listed]
 
 
 def _same_but_for(old: object, new: object, renames: set[tuple[str, str]]) -> bool:
@@ -102,12 +107,8 @@ def _same_but_for(old: object, new: object, renames: set[tuple[str, str]]) -> bo
 
 
 def _masked(text: str, renames: set[tuple[str, str]]) -> str:
-    names = sorted(_each_name(renames), key=len, reverse=True)
+    names = sorted({name for pair in renames for name in pair}, key=lambda name: (-len(name), name))
     return re.sub("|".join(map(re.escape, names)), "\0", text) if names else text
-
-
-def _each_name(renames: set[tuple[str, str]]) -> Iterator[str]:
-    return (name for pair in renames for name in pair)
 
 
 def _folded(name: str) -> str:

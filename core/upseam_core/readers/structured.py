@@ -38,6 +38,10 @@ def read_structured(value: object, files: Files, path: str, client: str, located
     return Reading(tuple(slots), tuple(entries), details=details)
 
 
+def is_pattern(matcher: str) -> bool:
+    return not _EXACT_MATCHER().fullmatch(matcher)
+
+
 def _walk(value: object, path: str) -> list[_Found]:
     level = [_Found(value, {}, "")]
     for step in path.split("/") if path else ():
@@ -81,7 +85,7 @@ def _slots_at(found: _Found, place: Place, key: str, launch: Launch | None) -> I
                 launch=launch,
                 group=groups.setdefault(role, name.start),
                 arguments=_arguments(found.parent.get(place.arguments_field)),
-                pattern=place.matcher and not _EXACT_MATCHER().fullmatch(name),
+                pattern=place.matcher and is_pattern(name),
                 is_key=place.keys,
                 hook=place.matcher,
             )

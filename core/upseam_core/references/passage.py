@@ -117,6 +117,10 @@ class Passages:
         return found
 
 
+def names_any(lower_text: str, words: tuple[str, ...]) -> bool:
+    return any(names_word(lower_text, word.lower()) for word in words)
+
+
 def names_word(text: str, word: str) -> bool:
     """Whether `word` stands in `text` other than as part of a longer word. An underscore may precede it."""
     at = text.find(word)

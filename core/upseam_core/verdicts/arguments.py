@@ -1,18 +1,18 @@
 """Verdicts on a call's literal arguments. Only arguments that an earlier release accepted are ever at fault."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
+from upseam_core.catalog.history import History
 from upseam_core.catalog.model import Parameter, Provider, Shape
 from upseam_core.records import Argument, Reference, Server
 from upseam_core.verdicts import wording
 from upseam_core.verdicts.verdict import Verdict
 
 
-def changed_arguments(
-    reference: Reference, server: Server, provider: Provider, shapes: Sequence[Shape]
-) -> list[Verdict]:
-    if reference.slot.arguments is None or len(shapes) < 2:
+def changed_arguments(reference: Reference, server: Server, provider: Provider, history: History) -> list[Verdict]:
+    if reference.slot.arguments is None or reference.kind != "tool":
         return []
+    shapes = history.shapes(reference.name, server.release)
     known = {parameter.name for shape in shapes for parameter in shape.parameters}
     arguments = [argument for argument in reference.slot.arguments if argument.name in known]
     misfits = [list(_misfits(arguments, shape)) for shape in shapes]

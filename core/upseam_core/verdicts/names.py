@@ -44,7 +44,8 @@ def gone(reference: Reference, server: Server, provider: Provider, change: Chang
 def too_new(reference: Reference, server: Server, provider: Provider, standing: Standing) -> Verdict:
     by = "the action runs" if server.how == "client" else "is pinned here"
     message = wording.sentences(
-        f"`{reference.name}` is not in {wording.in_release(provider, server.release)}, which {by}; it arrived in {standing.since}.",
+        f"`{reference.name}` is not in {wording.in_release(provider, server.release)}, which {by}.",
+        f"It arrived in {standing.since}.",
         wording.meaning(reference)
         .replace("no longer blocks", "does not block")
         .replace("no longer guards", "does not guard"),

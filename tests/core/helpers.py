@@ -1,0 +1,41 @@
+"""Checking files held in memory against the bundled catalog."""
+
+from functools import cache
+
+from upseam_core.catalog.store import load_catalog
+from upseam_core.fixes.gate import rewrite
+from upseam_core.fixes.plan import plan
+from upseam_core.project import Project
+from upseam_core.trees import MemoryTree
+
+
+@cache
+def catalog():
+    return load_catalog(bundled_only=True)
+
+
+def tree(files):
+    return MemoryTree({path: text if isinstance(text, bytes) else text.encode() for path, text in files.items()})
+
+
+def project(files, home=None, **options):
+    return Project(tree(files), catalog(), tree(home) if home else None, **options)
+
+
+def findings(files, home=None, hints=False):
+    made = project(files, home)
+    found = [finding for finding in made.check() if hints or finding.severity != "hint"]
+    for finding in found:
+        assert made.text(finding.path)[finding.start : finding.end].replace("-", "_") == finding.name.replace("-", "_")
+    return found
+
+
+def said(files, **options):
+    """Each finding as "name code severity", plus the text that a fix would write."""
+    return [" ".join(filter(None, (it.name, it.code, it.severity, it.new_text))) for it in findings(files, **options)]
+
+
+def fixed(files, partial=False):
+    made = project(files)
+    found = made.check()
+    return files | {path: rewrite(made, path, edits) for path, edits in plan(found, found, partial).edits.items()}

@@ -1,0 +1,80 @@
+"""The docs that repeat the tables or the code. Run this module to rewrite the tables' page."""
+
+import re
+
+from tests.core.helpers import project
+from tests.support import CHECKOUT
+from upseam_core.clients.actions import ACTIONS, TOOL_FLAGS
+from upseam_core.clients.table import CLIENTS
+from upseam_core.readers.code import SUFFIXES
+from upseam_core.readers.code.sdks import SDKS
+
+PAGE = CHECKOUT / "docs/what-is-read.md"
+MARK = "<!-- tables -->\n"
+
+
+def code(words):
+    return ", ".join("`" + word.replace("|", "\\|") + "`" for word in dict.fromkeys(words))
+
+
+def table(title, header, rows):
+    lines = [header, ["---"] * len(header), *rows]
+    return f"\n## {title}\n\n" + "".join(f"| {' | '.join(line)} |\n" for line in lines)
+
+
+def client_row(client):
+    places = [place for files in client.files for place in files.places]
+    structured = [place for files in client.files if files.format != "prose" for place in files.places]
+    spellings = [it for place in structured or places for it in place.spellings if it != "prose"]
+    return (
+        client.title,
+        code(pattern for files in client.files for pattern in files.patterns),
+        code(place.path.replace("*/", "").split("/")[0] for place in places if place.role != "mentions"),
+        code([*spellings, *client.prose]),
+    )
+
+
+def action_row(action):
+    lists = [name for flag in action.lists for name in flag.names]
+    return code(action.uses), code([*action.arguments, *lists, *action.configs, *action.prompts])
+
+
+def tables():
+    flags = code(name for flag in TOOL_FLAGS for name in flag.names)
+    return "".join(
+        (
+            table("Clients", ("Client", "Files", "Fields with names", "Spellings"), map(client_row, CLIENTS)),
+            table("Workflows", ("Action", "Inputs"), map(action_row, ACTIONS)),
+            f"\nIn those inputs and in `run` scripts: inline JSON, here-documents, and the flags {flags}.\n",
+            table("Code", ("SDK", "What is read"), ((sdk.title, sdk.reads) for sdk in SDKS)),
+            f"\nIn {code(sorted(SUFFIXES))}. Never in comments or docstrings, and never a tool that the repository defines.\n",
+        )
+    )
+
+
+def test_the_page_lists_what_the_tables_hold():
+    assert PAGE.read_text().partition(MARK)[2] == tables()
+
+
+def test_the_sample_settings_are_accepted():
+    (sample,) = re.findall(r"```toml\n(.*?)```", (CHECKOUT / "docs/settings.md").read_text(), re.S)
+    made = project({".upseam.toml": sample})
+    assert made.check() == []
+    assert made.settings_for("CLAUDE.md").servers["playwright"] == "none"
+
+
+def test_every_link_between_pages_leads_somewhere():
+    for page in (CHECKOUT / "README.md", *CHECKOUT.glob("docs/*.md")):
+        for target, anchor in re.findall(r"\]\((?!https:)([^)#]*)#?([^)]*)\)", page.read_text()):
+            file = page.parent / target if target else page
+            assert file.exists(), (page.name, target)
+            if anchor:
+                headings = re.findall(r"(?m)^#+ (.*)", file.read_text())
+                assert anchor in [re.sub(r"[^\w -]", "", it.lower()).replace(" ", "-") for it in headings], (
+                    page.name,
+                    anchor,
+                )
+
+
+if __name__ == "__main__":
+    PAGE.write_text(PAGE.read_text().partition(MARK)[0] + MARK + tables())

@@ -1,0 +1,114 @@
+import pytest
+
+from tests.core.helpers import fixed, said
+from tests.support import CONTEXT7, GITHUB, PLAYWRIGHT, mcp_json, rules
+
+SERVERS = {".mcp.json": mcp_json(github=GITHUB, playwright=PLAYWRIGHT, context7=CONTEXT7)}
+RUNS = ["list_workflow_runs merged error actions_list"]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Use `list_workflow_runs`.",
+        "Use **list_workflow_runs** first.",
+        "Use `list_workflow_runs(owner, repo)`.",
+        "```\nlist_workflow_runs owner=acme\n```",
+        "1. Look:\n   ~~~text\n   list_workflow_runs\n   ~~~",
+        "| `list_workflow_runs` | recent runs |",
+        "<tool_name>list_workflow_runs</tool_name>",
+        "(mcp__github__list_workflow_runs)",
+        "**mcp__github__list_workflow_runs**:",
+        "Tool:mcp_github_list_workflow_runs",
+        "See github/list_workflow_runs.",
+        "See github.list_workflow_runs(repo).",
+        "まずmcp__github__list_workflow_runsを使う",
+        "The old flow was removed.\n\nUse `list_workflow_runs`.",
+        "- `get_me` is not deprecated\n- `list_workflow_runs` shows runs",
+    ],
+)
+def test_a_name_that_is_used(text):
+    assert said(SERVERS | {"CLAUDE.md": text}) == RUNS
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Our list_workflow_runs helper is slow.",
+        "Edit `list_workflow_runs.py` and `ci/list_workflow_runs/`.",
+        "Use `my_list_workflow_runs`, `list_workflow_runs_v2` or `list_workflow_runs*`.",
+        "Use `client.list_workflow_runs()`.",
+        "Use `github_list_workflow_runs`.",
+        "See https://example.com/github/list_workflow_runs",
+        "```python\ndef list_workflow_runs(): ...\n```",
+        "```\nok\n```\nlist_workflow_runs\n```\nok\n```",
+        "A stray ` before list_workflow_runs.",
+        "Run /mcp__github__list_workflow_runs as a prompt.",
+        "`list_workflow_runs` is obsolete.",
+        "Never use `list_workflow_runs`, which has been\nremoved.",
+        "Prefer mcp__github__actions_list to `list_workflow_runs`.",
+        "## Deprecated tools\n\n- `list_workflow_runs`",
+        "These no longer work:\n\n- `get_issue`\n- `list_workflow_runs`",
+        '```json\n{"method": "list_workflow_runs"}\n```',
+        "### actions_list\n\n- `list_workflow_runs`: recent runs",
+        "Use `list_workflow_runs`. <!-- upseam: ignore -->",
+    ],
+)
+def test_text_that_is_not_a_use(text):
+    assert said(SERVERS | {"CLAUDE.md": text}) == []
+
+
+def test_a_comment_at_the_end_of_a_line_does_not_reach_the_next():
+    assert said(SERVERS | {"CLAUDE.md": "Fine. <!-- upseam: ignore -->\nUse `list_workflow_runs`."}) == RUNS
+
+
+def test_a_qualified_use_anywhere_shows_that_the_server_is_in_use():
+    text = {"CLAUDE.md": "Use `list_workflow_runs`."}
+    assert said(text) == []
+    assert said(text | {".claude/settings.json": rules(allow=["mcp__github__get_me"])}) == RUNS
+
+
+def test_naming_the_product_is_enough_for_a_warning_on_a_distinctive_name():
+    assert said({"AGENTS.md": "Ask Context7 with `get-library-docs`."}) == ["get-library-docs renamed warning"]
+    assert said({"AGENTS.md": "The GitHub MCP server is like our `get_issue`."}) == []
+
+
+def test_an_unmarked_name_is_a_warning_only_beside_its_product_or_a_sibling():
+    assert said(SERVERS | {"AGENTS.md": "Use resolve-library-id, then get-library-docs."}) == [
+        "get-library-docs renamed warning"
+    ]
+
+
+def test_a_common_name_needs_its_context_when_an_unknown_server_could_own_it():
+    servers = {".mcp.json": mcp_json(github=GITHUB, tracker={"url": "https://tracker.example/mcp"})}
+    assert said(servers | {"CLAUDE.md": "## Tickets\nUse `get_issue`."}) == []
+    assert said(servers | {"CLAUDE.md": "## GitHub\nUse `get_issue`."}) == ["get_issue merged error issue_read"]
+
+
+def test_a_name_used_under_another_servers_key_is_that_servers():
+    files = {".claude/settings.json": rules(allow=["mcp__jira__get_issue"]), "CLAUDE.md": "Use `get_issue`."}
+    assert said(SERVERS | files) == []
+
+
+def test_one_word_names_and_clients_own_tools_count_only_when_qualified():
+    files = {".mcp.json": mcp_json(exa={"url": "https://mcp.exa.ai/mcp"})}
+    assert said(files | {"CLAUDE.md": "Exa: `search`, `crawling`, `web_search`."}) == []
+    assert [it.split()[0] for it in said(files | {"CLAUDE.md": "Use mcp__exa__search."})] == ["search"]
+
+
+def test_a_library_method_is_not_a_tool_when_the_server_is_only_assumed():
+    assert said({"AGENTS.md": "Call `github.get_issue(7)`, as in `github:get_issue`."}) == []
+
+
+def test_a_name_passed_to_a_dispatcher_is_right():
+    files = {".mcp.json": mcp_json(sentry={"url": "https://mcp.sentry.dev/mcp"})}
+    assert said(files | {"CLAUDE.md": "Use `find_releases`."}) == ["find_releases removed error"]
+    assert said(files | {"CLAUDE.md": "Use `execute_sentry_tool`.\n\nPass it `find_releases`."}) == []
+
+
+def test_a_fix_keeps_codexs_underscores_but_not_a_typo_in_claudes_files():
+    text = "Use mcp__context7__get_library_docs."
+    assert fixed({"AGENTS.md": text, "CLAUDE.md": text}) == {
+        "AGENTS.md": "Use mcp__context7__query_docs.",
+        "CLAUDE.md": "Use mcp__context7__query-docs.",
+    }
