@@ -3,6 +3,7 @@
 from typing import Literal, NamedTuple
 
 Kind = Literal["tool", "prompt", "resource", "toolset"]
+Key = tuple[Kind, str]  # a tool and a prompt may share a name
 
 
 class Option(NamedTuple):
@@ -16,6 +17,7 @@ class Option(NamedTuple):
     path: str = ""  # a regular expression searched in the URL's path; group 1, if any, is the value
     strict: bool = False  # an unknown name here stops the server
     aliases: bool = False  # an old name that the vendor keeps as an alias still works here
+    defaulted: bool = False  # toolsets only: when it is left out, the default toolsets are all there is
 
 
 class Provider(NamedTuple):
@@ -37,6 +39,8 @@ class Provider(NamedTuple):
     options: tuple[Option, ...] = ()
     proxy: bool = False  # it passes on other servers' tools
     dispatchers: tuple[str, ...] = ()  # tools that take an old tool's name as an argument
+    source: Literal["releases", "live", "file", "facts"] = "facts"  # where its list comes from; facts: nowhere
+    team: bool = False  # defined in a repository's own settings
 
 
 class Parameter(NamedTuple):

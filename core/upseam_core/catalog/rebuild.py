@@ -1,0 +1,108 @@
+"""Maintain the bundled catalog: python -m upseam_core.catalog.rebuild --help"""
+
+import argparse
+import hashlib
+import json
+import sys
+import time
+from contextlib import closing
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import Any
+
+from upseam_core.catalog import shelf
+from upseam_core.catalog.definition import DEFINITIONS, Definition, defined_ids, load_definition
+from upseam_core.catalog.history import History
+from upseam_core.catalog.http import Fetcher
+from upseam_core.catalog.schedule import is_offline
+from upseam_core.catalog.snapshot import Ledger, dump_ledger, load_ledger, to_json, without_defaults
+from upseam_core.catalog.update import Outcome, compared, day_of, update
+from upseam_core.errors import UpseamError
+
+
+def main(argv: list[str] | None = None) -> int:
+    parser = argparse.ArgumentParser(
+        prog="python -m upseam_core.catalog.rebuild", description="Rebuild the bundled catalog."
+    )
+    parser.add_argument("providers", nargs="*", help="fetch only these; every history is derived again in any case")
+    parser.add_argument("--reread", action="store_true", help="read every release again, not only the unseen ones")
+    parser.add_argument("--no-live", action="store_true", help="leave out servers that are asked directly")
+    parser.add_argument(
+        "--date", type=_midnight, default=day_of(time.time()), help="the day on which the sources were current"
+    )
+    parser.add_argument("--definitions", default=DEFINITIONS, metavar="FOLDER")
+    parser.add_argument("--out", default=shelf.BUNDLED, metavar="FOLDER")
+    options = parser.parse_args(argv)
+    try:
+        return _rebuild(options)
+    except (UpseamError, OSError) as error:
+        print(f"error: {error}", file=sys.stderr)
+        return 2
+
+
+def _midnight(day: str) -> int:
+    return int(datetime.strptime(day, "%Y-%m-%d").replace(tzinfo=UTC).timestamp())
+
+
+def _rebuild(options: argparse.Namespace) -> int:
+    known = defined_ids(options.definitions)
+    definitions = [load_definition(one, options.definitions) for one in sorted({*known, *options.providers})]
+    files: dict[str, str] = {}
+    entries: dict[str, Any] = {}
+    failed = False
+    with closing(Fetcher()) as fetcher:
+        for definition in definitions:
+            provider = definition.provider
+            stored = shelf.read_file(options.out, shelf.ledger_file(provider.id))
+            # A live list is compared with the recorded replies, since no earlier one can be fetched.
+            ledger = load_ledger(stored) if stored else Ledger(definition.recorded if provider.source == "live" else ())
+            skipped = provider.id not in (options.providers or known) or (options.no_live and provider.source == "live")
+            if skipped or is_offline():
+                result = compared(definition, ledger, ledger)
+            elif options.reread and provider.source == "releases":
+                result = update(_with_commits_of(ledger, definition), Ledger(), fetcher, lambda _: None)
+                if result.outcome.failed:
+                    result = compared(definition, ledger, ledger)._replace(outcome=result.outcome)
+            else:
+                result = update(definition, ledger, fetcher, lambda _: None)
+            failed |= result.outcome.failed
+            _report(result.outcome, History(result.history))
+            if provider.source != "facts":
+                files[shelf.ledger_file(provider.id)] = dump_ledger(result.ledger)
+            if provider.watched:
+                files[shelf.history_file(provider.id)] = to_json(result.history, 3) + "\n"
+            fields = without_defaults(provider._replace(options=tuple(map(without_defaults, provider.options))))  # type: ignore[arg-type]
+            entries[provider.id] = {"provider": fields, **shelf.summary(result.history, definition.facts.owns)}
+    _write(options.out, files, entries, definitions, options.date)
+    return int(failed)
+
+
+def _with_commits_of(ledger: Ledger, definition: Definition) -> Definition:
+    """Commits that were once the head of a followed branch are known only to the ledger."""
+    commits = {snapshot.release: snapshot.ref for snapshot in ledger.snapshots if not definition.source.tags}
+    return definition._replace(source=definition.source._replace(commits={**commits, **definition.source.commits}))
+
+
+def _report(outcome: Outcome, history: History) -> None:
+    if outcome.changed or outcome.failed:
+        print(f"- {outcome.provider}: {outcome.message}")
+    if names := history.unconfirmed():
+        print(f"- {outcome.provider}: confirm or correct these removals in its definition: {', '.join(names)}")
+
+
+def _write(out: str, files: dict[str, str], entries: dict[str, Any], definitions: list[Definition], date: int) -> None:
+    readers = [definition.source for definition in definitions]  # a mended pattern must not meet an old cache
+    stamp = hashlib.sha256(json.dumps([files, entries, readers]).encode()).hexdigest()[:12]
+    previous = json.loads(shelf.read_file(out, shelf.INDEX) or "{}")
+    checked_at = previous["checked_at"] if previous.get("stamp") == stamp else date
+    files[shelf.INDEX] = to_json({"stamp": stamp, "checked_at": checked_at, "providers": entries}, 3) + "\n"
+    for name, text in files.items():
+        shelf.write_file(out, name, text)
+    for name in (shelf.history_file("*"), shelf.ledger_file("*")):
+        for path in Path(out).glob(name):
+            if path.relative_to(out).as_posix() not in files:
+                path.unlink()
+
+
+if __name__ == "__main__":
+    sys.exit(main())

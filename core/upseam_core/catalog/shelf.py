@@ -1,0 +1,67 @@
+"""A folder of catalog files. The bundle and the cache have the same layout.
+
+index.json           one summary for each provider: all that a check reads up front
+histories/ID.json    read when a name of that provider turns up
+snapshots/ID.json    read by a refresh only
+"""
+
+import contextlib
+import os
+from typing import Any
+
+FORMAT = 1
+INDEX = "index.json"
+BUNDLED = os.path.join(os.path.dirname(__file__), "bundled")
+
+
+def history_file(provider_id: str) -> str:
+    return f"histories/{provider_id}.json"
+
+
+def ledger_file(provider_id: str) -> str:
+    return f"snapshots/{provider_id}.json"
+
+
+def cache_folder(stamp: str) -> str:
+    """Each bundle has a cache of its own, so a newer bundle is never hidden by what an older one fetched."""
+    root = os.environ.get("UPSEAM_CACHE_DIR")
+    if not root:
+        import platformdirs
+
+        root = platformdirs.user_cache_dir("upseam", appauthor=False)
+    return os.path.join(os.path.abspath(root), f"catalog-{FORMAT}-{stamp}")
+
+
+def read_file(folder: str, name: str) -> bytes | None:
+    try:
+        with open(os.path.join(folder, name), "rb") as file:
+            return file.read()
+    except (FileNotFoundError, NotADirectoryError):
+        return None
+
+
+def write_file(folder: str, name: str, text: str) -> None:
+    """A reader sees the old file or the new one, never a part, whenever the writer dies."""
+    data, path = text.encode(), os.path.join(folder, name)
+    if read_file(folder, name) == data:
+        return
+    os.makedirs(os.path.dirname(path), exist_ok=True)
+    draft = f"{path}.{os.urandom(4).hex()}.part"
+    try:
+        with open(draft, "xb") as file:
+            file.write(data)
+            file.flush()
+            os.fsync(file.fileno())
+        os.replace(draft, path)
+    finally:
+        with contextlib.suppress(FileNotFoundError):
+            os.unlink(draft)
+
+
+def summary(history: dict[str, Any], owns: tuple[str, ...]) -> dict[str, list[str]]:
+    """What the index says about a provider's names, so that its history can stay unread."""
+    lives = [(name, life) for kind in history.get("names", {}).values() for name, life in kind.items()]
+    return {
+        "names": sorted({*owns, *(name for name, _ in lives)}),
+        "changed": sorted({name for name, life in lives if "exits" in life}),
+    }

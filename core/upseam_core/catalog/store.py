@@ -1,0 +1,116 @@
+"""The catalog that a check uses: the bundle, with the cache and a team's own servers laid over it."""
+
+import json
+from collections.abc import Callable, Mapping
+from functools import cached_property
+from typing import Any, NamedTuple
+
+from upseam_core.catalog import shelf
+from upseam_core.catalog.cache import Cache, Cached
+from upseam_core.catalog.history import History
+from upseam_core.catalog.model import Option, Provider
+from upseam_core.errors import UpseamError
+
+
+class Listing(NamedTuple):
+    """One provider in the catalog."""
+
+    provider: Provider
+    names: list[str]
+    changed: list[str]
+    checked_at: float
+
+
+class Catalog:
+    def __init__(
+        self,
+        listings: Mapping[str, Listing],
+        cache: Cache | None,
+        notices: list[str],
+        histories: Mapping[str, History] = {},
+    ) -> None:
+        self.providers: Mapping[str, Provider] = {key: listing.provider for key, listing in listings.items()}
+        self.cache = cache
+        self.notices = notices
+        self._listings = listings
+        self._histories = dict(histories)
+
+    @cached_property
+    def owners(self) -> Mapping[str, tuple[str, ...]]:
+        """Every name that a provider ever had or is known to own, with the ids of those providers."""
+        owners: dict[str, tuple[str, ...]] = {}
+        for provider_id, listing in self._listings.items():
+            for name in listing.names:
+                owners[name] = (*owners.get(name, ()), provider_id)
+        return owners
+
+    @cached_property
+    def changed(self) -> frozenset[str]:
+        """The names that are gone at some release."""
+        return frozenset(name for listing in self._listings.values() for name in listing.changed)
+
+    def history(self, provider_id: str) -> History:
+        if provider_id not in self._histories:
+            name = shelf.history_file(provider_id)
+            cached = self.cache.read(name) if self.cache and provider_id in self.cache.rows else None
+            watched = self.providers[provider_id].watched
+            self._histories[provider_id] = History(
+                json.loads(cached) if cached else bundled_json(name) if watched else {}
+            )
+        return self._histories[provider_id]
+
+    def checked_at(self, provider_id: str) -> float:
+        """When the data was last known to be current, in seconds since the epoch."""
+        return self._listings[provider_id].checked_at
+
+    def problem(self, provider_id: str) -> str:
+        """Why the last refresh failed or held a list back; empty if it did neither."""
+        return self.cache.rows.get(provider_id, Cached()).problem if self.cache else ""
+
+    def with_team(self, tables: Mapping[str, object], folder: str, read: Callable[[str], bytes | None]) -> "Catalog":
+        """This catalog plus the `[providers.*]` tables of the settings file in `folder`."""
+        if not tables:
+            return self
+        from upseam_core.catalog.team import team_history, team_servers
+
+        listings, histories = dict(self._listings), dict(self._histories)
+        shipped = [provider.id for provider in self.providers.values() if not provider.team]
+        for server in team_servers(tables, folder, shipped):
+            provider = server.definition.provider
+            data, changed_at = team_history(server, read, self.notices)
+            listings[provider.id] = Listing(provider, checked_at=changed_at, **shelf.summary(data, ()))
+            histories[provider.id] = History(data)
+        return Catalog(listings, self.cache, self.notices, histories)
+
+
+def load_catalog(bundled_only: bool = False) -> Catalog:
+    index = bundled_json(shelf.INDEX)
+    notices: list[str] = []
+    cached = None if bundled_only else Cache(index["stamp"], notices)
+    listings = {}
+    for provider_id, entry in index["providers"].items():
+        row = cached.rows.get(provider_id, Cached()) if cached else Cached()
+        listings[provider_id] = Listing(
+            _provider(provider_id, entry["provider"]),
+            row.names or entry["names"],
+            entry["changed"] if row.changed is None else row.changed,
+            row.checked_at or index["checked_at"],
+        )
+    return Catalog(listings, cached, notices)
+
+
+def bundled_json(name: str) -> dict[str, Any]:
+    data = shelf.read_file(shelf.BUNDLED, name)
+    if data is None:
+        raise UpseamError(f"the bundled catalog lacks {name}; install Upseam again")
+    parsed: dict[str, Any] = json.loads(data)
+    return parsed
+
+
+def _frozen(fields: dict[str, Any]) -> dict[str, Any]:
+    return {field: tuple(value) if type(value) is list else value for field, value in fields.items()}
+
+
+def _provider(provider_id: str, fields: dict[str, Any]) -> Provider:
+    options = tuple(Option(**_frozen(option)) for option in fields.get("options", ()))
+    return Provider(**_frozen(fields) | {"id": provider_id, "options": options})
