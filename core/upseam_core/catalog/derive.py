@@ -53,11 +53,11 @@ def _evidence(definition: Definition, ledger: Ledger) -> Evidence:
 
 
 def _timeline(values: Iterable[tuple[str, Any]]) -> Timeline:
-    steps: Timeline = []
+    steps: list[tuple[str, Any]] = []
     for release, value in values:
         if value != (steps[-1][1] if steps else None):
-            steps.append([release, value])
-    return steps
+            steps.append((release, value))
+    return tuple(steps)
 
 
 def _life(key: Key, definition: Definition, evidence: Evidence) -> Life:
@@ -99,13 +99,13 @@ def _item(key: Key, release: str, definition: Definition, evidence: Evidence) ->
 
 def _exits(key: Key, flags: Sequence[str | None], definition: Definition, evidence: Evidence) -> Timeline:
     facts = {fact.release: fact for fact in evidence.gone if fact.kind == key[0] and key[1] in fact.old_names()}
-    exits: Timeline = []
+    exits = []
     for position, release in enumerate(evidence.releases):
         was, now = flags[position - 1] if position else None, flags[position]
         left = (was == "" and now != "") or (was and now is None and "" not in flags[:position])
         if not left and release not in facts:
             continue
-        fact = facts.get(release) or facts.get("") or _tabled(key[1], definition, evidence)
+        fact = facts.get(release) or facts.get("") or _tabled(key[1], release, definition, evidence)
         if fact:
             change = _announced(key, release, fact, evidence)
         else:
@@ -114,7 +114,7 @@ def _exits(key: Key, flags: Sequence[str | None], definition: Definition, eviden
         exits.append(
             [release, {field: value for field, value in without_defaults(change).items() if field != "release"}]
         )
-    return exits
+    return tuple(exits)
 
 
 def _announced(key: Key, release: str, fact: Gone, evidence: Evidence) -> Change:
@@ -153,7 +153,7 @@ def announcement(name: str, renames: Mapping[str, str], evidence: str, into_olde
     return Gone(renamed={name: successor}, evidence=evidence)
 
 
-def _tabled(name: str, definition: Definition, evidence: Evidence) -> Gone | None:
+def _tabled(name: str, left_in: str, definition: Definition, evidence: Evidence) -> Gone | None:
     """What the vendor's renames table says about a name."""
     snapshots = list(evidence.listed.values())
     rows = [position for position, snapshot in enumerate(snapshots) if name in snapshot.renames]
@@ -161,7 +161,8 @@ def _tabled(name: str, definition: Definition, evidence: Evidence) -> Gone | Non
         return None
     table = next(document for document in definition.source.documents if document.renames)
     first, last = snapshots[rows[0]], snapshots[rows[-1]]
-    is_older = rows[0] > 0 and ("tool", last.renames[name]) in snapshots[rows[0] - 1].items
+    unannounced = [one for one in snapshots[: rows[0]] if within(one.release, "", left_in)]
+    is_older = any(("tool", last.renames[name]) in one.items for one in unannounced[-1:])
     fact = announcement(name, last.renames, _blob_url(definition, first.ref, table.path), is_older)
     return fact._replace(alias=table.aliases and name in snapshots[-1].renames)
 

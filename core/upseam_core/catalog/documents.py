@@ -43,6 +43,8 @@ def read_documents(source: Source, release: str, files: Mapping[str, bytes], bef
             key = (document.kind, source.corrections.get(name, name))
             if key[1] and (key in items or not document.details_only):
                 trusted = item._replace(parameters=None) if key[1] in source.no_arguments else item
+                if document.details_only:
+                    trusted = trusted._replace(flag=items[key].flag)
                 items[key] = _combined(items[key], trusted) if key in items else trusted
     # A name that the list still shows, in a form that the patterns miss, has not been removed.
     for key, item in before.items.items():

@@ -1,12 +1,12 @@
 """Questions about one provider's names, at any release."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
 from upseam_core.catalog.model import Change, Difference, Kind, Parameter, Shape, Standing, Toolset
 from upseam_core.catalog.versions import MOVING_TAGS, resolve_pin
 
-Timeline = list[list[Any]]  # [release, value] pairs, oldest first: each value holds until the next
+Timeline = Sequence[Sequence[Any]]  # [release, value] pairs, oldest first: each value holds until the next
 CODES = ("renamed", "merged", "removed")  # from the strongest link to the weakest
 
 
@@ -15,11 +15,11 @@ class Life(NamedTuple):
 
     served: Timeline  # "" by default, the name of the feature flag it needs, or None
     arrival: str = ""  # how its first release is known: certain, listed, recorded, or not at all
-    exits: Timeline = []  # the fields of a Change
-    shapes: Timeline = []
-    read_only: Timeline = []
-    digests: Timeline = []
-    toolsets: Timeline = []
+    exits: Timeline = ()  # the fields of a Change
+    shapes: Timeline = ()
+    read_only: Timeline = ()
+    digests: Timeline = ()
+    toolsets: Timeline = ()
 
 
 def parameters_of(rows: list[list[Any]]) -> tuple[Parameter, ...]:
@@ -120,7 +120,7 @@ class History:
         return [name for name, life in lives if any(left.get("weak") for _, left in life.exits)]
 
     def _tool(self, name: str) -> Life:
-        return self.lives.get("tool", {}).get(name) or Life([])
+        return self.lives.get("tool", {}).get(name) or Life(())
 
     def _until(self, timeline: Timeline, release: str) -> Timeline:
         last = self.position(release)
