@@ -16,13 +16,13 @@ from upseam_core.readers.code.sites import sites_of
 from upseam_core.readers.code.slots import Slots
 from upseam_core.readers.code.tree import Node, Source
 from upseam_core.readers.code.values import Value, Values
+from upseam_core.readers.structured import is_pattern
 from upseam_core.records import NO_VENDOR, Entry, Launch, Reading, Role, Slot
 
 PROXY_CALLS = ("call_tool_read", "call_tool_write", "call_tool_destructive")
 PROXY_SCRIPT = "code_execution"
 
 _CLIENT_WORD = re.compile(r"session|client|conn|proxy", re.I)
-_EXACT_MATCHER = re.compile(r"[\w\s,|-]*")  # any other character makes a hook's matcher a regular expression
 _WORD_START = re.compile(r"(?<=[a-z0-9])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])")
 _OPPOSITE: dict[Role, Role] = {"selects": "blocks", "blocks": "grants"}
 
@@ -42,14 +42,23 @@ class Reader:
 
     def read(self) -> Reading:
         for sdk in self._libraries.sdks:
-            declaring = [
-                Site(row.names, (), "function", "", declares=row.servers) for row in sdk.connectors if row.servers
-            ]
-            for site in (*declaring, *sdk.sites):
+            connections = (
+                Site(row.names, (), "function", server=".", declares=row.servers)
+                for row in sdk.connectors
+                if not (row.method or row.serves)
+            )
+            for site in (*connections, *sdk.sites):
                 for node in sites_of(self._values, self._libraries, sdk, site):
                     self._read_site(site, node)
-        slots, entries = self._slots.finished(self._entries), tuple(self._entries.values())
-        return Reading(slots, entries, frozenset(self._defines), frozenset(self._own_keys))
+        entries = tuple(self._entries.values())
+        labelled = {id(entry.launch) for entry in entries}  # equal launches can stand in different places
+        return Reading(
+            self._slots.finished(self._entries),
+            entries,
+            defines=frozenset(self._defines),
+            own_keys=frozenset(self._own_keys),
+            launches=tuple(launch for launch in self._links.launches.values() if id(launch) not in labelled),
+        )
 
     def _read_site(self, site: Site, node: Node) -> None:
         key = self._values.literal(node, site.label) or ""
@@ -167,7 +176,7 @@ class Reader:
             end=span.end,
             group=self._source.place(listed.start) if listed and slot.role != "calls" else -1,
             arguments=arguments_at(self._values, node, names.arguments),
-            pattern=names.hook and not _EXACT_MATCHER.fullmatch(text.value),
+            pattern=names.hook and is_pattern(text.value),
             hook=names.hook,
             is_key=is_key,
             shared=literal.node.type.startswith("shorthand"),  # it names a variable too

@@ -58,6 +58,7 @@ class Links:
         self._values, self._libraries = values, libraries
         self._known: dict[Node, Link] = {}
         self._hops = 0
+        self.launches: dict[Node, Launch] = {}  # each one met, by the call or dictionary that spells it out
 
     def at(self, node: Node, path: str) -> Link:
         """Traces what stands at a path from a call."""
@@ -161,7 +162,8 @@ class Links:
             switch = self._values.literal(node, connector.prefix)
             by_default = connector.prefixed == "always" or (connector.prefixed == "several" and len(servers) > 1)
             return Link("client", servers=servers, keyed=switch == "true" if switch else by_default)
-        launch = launch_in(self._values, node, connector)
+        if launch := launch_in(self._values, node, connector):
+            launch = self.launches.setdefault(node, launch)
         link = Link("client", launch) if launch else self._onward(node, connector)
         if connector.pick and (key := self._values.literal(node, connector.pick)):
             link = link._replace(servers=tuple(server for server in link.servers if server[0] == key))
