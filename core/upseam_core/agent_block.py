@@ -47,7 +47,7 @@ def agent_block(project: Project, with_servers: bool, client: str) -> str:
             "",
             f"Behind mcpproxy: {_listed(proxied, with_servers)}. {_ROUTING.get(mode, _ROUTING['retrieve_tools'])}",
         ]
-    current = sorted({line for server in servers for line in _current_names(project, server, with_servers)})
+    current = sorted({line for server in servers for line in _current_names(project, server, servers, with_servers)})
     if current:
         lines += ["", "These are the current names of tools that the vendors have changed:", "", *current]
     return "\n".join(lines) + "\n"
@@ -69,12 +69,15 @@ def _listed(servers: list[Server], with_servers: bool) -> str:
     return ", ".join(shown + ([f"+{len(keys) - len(shown)} more"] if len(shown) < len(keys) else []))
 
 
-def _current_names(project: Project, server: Server, with_servers: bool) -> Iterator[str]:
+def _current_names(project: Project, server: Server, servers: list[Server], with_servers: bool) -> Iterator[str]:
     if not server.provider or server.doubt:
         return
     history = project.catalog.history(server.provider.id)
     changes = (history.standing(name, server.release, server.features) for name in history.names())
     successors = {it.change.successor for it in changes if it.state == "gone" and it.change and it.change.successor}
+    # The block may be read by any client, so a name must be right at every pin that the repository has.
+    for other in (it for it in servers if it.provider == server.provider):
+        successors &= set(history.current(other.release, other.features))
     names = [f"`{name}`" for name in sorted(successors) if _SAFE_KEY.fullmatch(name)]
     label = f"`{server.key}`" if with_servers and _SAFE_KEY.fullmatch(server.key) else f"`{server.provider.id}`"
     if names:

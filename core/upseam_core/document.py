@@ -9,7 +9,7 @@ from upseam_core.clients.actions import WORKFLOW_MARKERS
 from upseam_core.clients.model import FileType
 from upseam_core.errors import Unreadable
 from upseam_core.readers.any_file import read_file
-from upseam_core.records import Entry, Reading, Reference, Slot
+from upseam_core.records import Reading, Reference, Slot
 from upseam_core.references.lists import references_in_list
 from upseam_core.references.options import option_slots
 from upseam_core.references.passage import Passages
@@ -100,9 +100,9 @@ class Document:
     def slot_at(self, offset: int) -> Slot | None:
         return next((slot for slot in self.reading.slots if slot.start <= offset <= slot.end), None)
 
-    def stand_in(self, entries: tuple[Entry, ...]) -> None:
-        """Go on declaring these while the text is half typed."""
-        self.outline = Reading(entries=entries)
+    @property
+    def is_broken(self) -> bool:
+        return self.outline is NOTHING and self.problem is not None
 
     def release(self) -> None:
         """Forget the text, which can be four times the size of the bytes. It is decoded again if needed."""

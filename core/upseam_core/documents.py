@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 from functools import cached_property
+from typing import NamedTuple
 
 from upseam_core.binding.launches import Recogniser
 from upseam_core.catalog.store import Catalog
@@ -19,13 +20,21 @@ from upseam_core.vocabulary import Vocabulary
 _INCLUDED = FileType(ANY_CLIENT, INCLUDED, "")
 
 
+class Edits(NamedTuple):
+    """What an editor adds to a tree. It outlives a change of settings."""
+
+    unsaved: dict[str, bytes]
+    last_good: dict[str, bytes]  # for configs that are half typed just now
+
+
 class Documents:
     def __init__(
-        self, tree: Tree, catalog: Catalog, overlays: dict[str, bytes], last_settings: Mapping[str, Settings] = {}
+        self, tree: Tree, catalog: Catalog, edits: Edits | None = None, last_settings: Mapping[str, Settings] = {}
     ) -> None:
-        self.tree, self.overlays = tree, overlays
+        self.tree, self.edits = tree, edits or Edits({}, {})
         self._base_catalog, self._last_settings = catalog, last_settings
         self._loaded: dict[str, Document | None] = {}
+        self._half_typed: dict[str, Document] = {}
 
     @cached_property
     def setup(self) -> Setup:
@@ -45,14 +54,14 @@ class Documents:
         return {path: found for path in self._listed if (found := type_of(path))}
 
     def renewed(self, last_settings: Mapping[str, Settings]) -> "Documents":
-        return Documents(self.tree, self._base_catalog, self.overlays, last_settings)
+        return Documents(self.tree, self._base_catalog, self.edits, last_settings)
 
     def share_setup(self, other: "Documents") -> None:
         """Take over what follows from the settings, from a tree whose settings are known to be the same."""
         self.setup, self.vocabulary, self.recogniser = other.setup, other.vocabulary, other.recogniser
 
     def read(self, path: str) -> bytes | None:
-        data = self.overlays.get(path)
+        data = self.edits.unsaved.get(path)
         if data is not None and len(data) > MAX_FILE_BYTES:
             raise too_large()
         return self.tree.read(path) if data is None else data
@@ -63,23 +72,30 @@ class Documents:
         return _INCLUDED if is_open and self.setup.nearest(path).includes(path) else found
 
     def get(self, path: str) -> Document | None:
-        """None also for a file whose bytes show that it cannot matter; nothing of such a file is kept."""
+        """The file as other files see it. None also when its bytes show that it cannot matter."""
         if path not in self._loaded:
-            self._loaded[path] = self._load(path, always=False)
+            document = self._load(path, always=False)
+            if document and path in self.edits.last_good and document.is_broken:
+                self._half_typed[path] = document
+                document = self._document(path, document.type, self.edits.last_good[path])
+            self._loaded[path] = document
         return self._loaded[path]
 
+    def current(self, path: str) -> Document | None:
+        """The file as it is now, even if half typed."""
+        document = self.get(path)
+        return self._half_typed.get(path, document)
+
     def open(self, path: str) -> Document | None:
-        """The document even if it holds no known name."""
-        return self.get(path) or self._load(path, always=True)
+        """The same, even if it holds no known name."""
+        return self.current(path) or self._load(path, always=True)
 
     def each(self, paths: Iterable[str]) -> list[Document]:
         return [document for path in paths if (document := self.get(path))]
 
-    def is_loaded(self, path: str) -> bool:
-        return path in self._loaded
-
     def forget(self, path: str, relist: bool) -> None:
         self._loaded.pop(path, None)
+        self._half_typed.pop(path, None)
         if relist:
             for name in ("_listed", "types"):
                 self.__dict__.pop(name, None)
@@ -87,25 +103,24 @@ class Documents:
     @cached_property
     def _listed(self) -> list[str]:
         listed = self.tree.paths()
-        unsaved = [path for path in self.overlays if is_settings_file(path) and path not in listed]
-        return [*listed, *unsaved]
+        return [*listed, *(path for path in self.edits.unsaved if is_settings_file(path) and path not in listed)]
 
     def _load(self, path: str, always: bool) -> Document | None:
         file_type = self.__dict__.get("types", {}).get(path) or self.type_of(path)
         if not file_type:
             return None
-        problem = None
+        text_format = file_type.files.format
         try:
             data = self.read(path)
-            if data is None:
+            if data is None or (text_format == "code" and not always and not self.vocabulary.could_be_mcp_code(data)):
                 return None
             refuse_utf16(data)
-        except Unreadable as error:
-            data, problem = b"", error.with_traceback(None)
-        is_code = file_type.files.format == "code"
-        if is_code and not always and not self.vocabulary.could_be_mcp_code(data):
-            return None
-        document = Document(path, file_type, data, self.vocabulary, self.recogniser)
-        document.problem = problem
-        may_matter = always or problem or file_type.files.format != "prose" or document.words
-        return document if may_matter else None
+        except Unreadable as problem:
+            document = self._document(path, file_type, b"")
+            document.problem = problem.with_traceback(None)
+            return document
+        document = self._document(path, file_type, data)
+        return document if always or text_format != "prose" or document.words else None
+
+    def _document(self, path: str, file_type: FileType, data: bytes) -> Document:
+        return Document(path, file_type, data, self.vocabulary, self.recogniser)

@@ -39,8 +39,9 @@ def comment_for(project: "Project", finding: Finding) -> tuple[int, str] | None:
     indent = line[: len(line) - len(line.lstrip())]
     slot = document.slot_at(finding.start)
     if text_format == "prose" and finding.start >= front_matter(text)[1]:
-        in_block = document.passages.setting(finding.start, finding.end) == "block"
-        return None if in_block else (start + len(line.rstrip()), f" <!-- {MARK} -->")
+        return (
+            None if document.passages.is_in_block(finding.start) else (start + len(line.rstrip()), f" <!-- {MARK} -->")
+        )
     is_in_string = slot is None or slot.start < start or text[:start].rstrip("\r\n").endswith("\\")
     if is_in_string or finding.path.endswith(".ipynb"):
         return None

@@ -24,7 +24,7 @@ class Project:
 
     def __init__(self, tree: Tree, catalog: Catalog, home: Tree | None = None, *, editing: bool = False) -> None:
         self.tree, self.editing = tree, editing
-        self.documents = Documents(tree, catalog, {})
+        self.documents = Documents(tree, catalog)
         self._base_catalog, self._home = catalog, home
         self._own_findings: dict[str, list[Finding]] = {}
 
@@ -46,8 +46,8 @@ class Project:
         return self.documents.open(path)
 
     def text(self, path: str) -> str:
-        document = self.documents.get(path) if self.documents.is_loaded(path) else None
-        return document.text if document and document.data else decode(self.documents.read(path) or b"")
+        document = self.documents.current(path)
+        return document.text if document else decode(self.documents.read(path) or b"")
 
     def format_of(self, path: str) -> Format | None:
         file_type = self.documents.type_of(path)
@@ -146,11 +146,11 @@ class Project:
 
     @cached_property
     def _home_documents(self) -> Documents | None:
-        return Documents(self._home, self.catalog, {}) if self._home else None
+        return Documents(self._home, self.catalog) if self._home else None
 
     def _findings_alone(self, path: str) -> list[Finding]:
         if path not in self._own_findings:
-            document = None if self.settings_for(path).ignores_path(path) else self.documents.get(path)
+            document = None if self.settings_for(path).ignores_path(path) else self.documents.current(path)
             if not document:
                 return []
             self._own_findings[path] = self.judge.findings(document)
@@ -176,6 +176,7 @@ class Project:
         return {
             (finding.provider, finding.replacement): finding
             for document in reversed(guarding)
-            for finding in self._findings_alone(document.path)
+            if not self.settings_for(document.path).ignores_path(document.path)
+            for finding in self.judge.findings(document)
             if finding.role == "blocks" and finding.needs_a_person
         }

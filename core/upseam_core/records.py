@@ -76,6 +76,7 @@ class Slot(NamedTuple):
     pattern: bool = False  # a regular expression: reported, never rewritten
     shared: bool = False  # a constant that other code uses too: reported, never rewritten
     is_key: bool = False  # the name is a mapping's key, so a rename can collide
+    mapping: int = -1  # shared by the keys of one mapping, whatever their roles; `group` serves where it is not set
     hook: bool = False  # it says when a hook runs
     option: Option | None = None  # the server's own flag, variable or header that carries the list
     scope: Scope | None = None
@@ -86,9 +87,9 @@ class Reading(NamedTuple):
 
     slots: tuple[Slot, ...] = ()
     entries: tuple[Entry, ...] = ()
-    launches: tuple[Launch, ...] = ()  # connections that code makes without a label
     defines: frozenset[str] = frozenset()  # tools that the file itself implements
     own_keys: frozenset[str] = frozenset()  # keys of servers that the file itself implements
+    launches: tuple[Launch, ...] = ()  # connections that code makes without a label
     commands: tuple[tuple[str, Scope], ...] = ()  # slash commands that a workflow runs, each with its step's servers
     details: Mapping[str, str] = {}  # facts about the whole file, such as mcpproxy's routing mode
 

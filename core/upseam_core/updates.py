@@ -11,32 +11,28 @@ def apply_update(project: Project, path: str, data: bytes | None) -> bool:
     documents = project.documents
     if is_settings_file(path) or path in documents.setup.inputs:
         return _reload_settings(project, path, data)
-    old = documents.get(path)
+    was_listed = path in documents.types
+    old = documents.get(path) if was_listed or path in documents.edits.unsaved else None
+    if project.editing and old and old.is_config and not old.is_broken:
+        documents.edits.last_good[path] = old.data
     before = footprint(old)
-    _set_overlay(documents, path, data)
+    _set_unsaved(documents, path, data)
     # Only git knows whether a new file is ignored, so the listing is asked for again.
-    exists = _exists(documents, path)
-    relist = (data is None and (path in documents.types) != exists and bool(documents.type_of(path))) or path.endswith(
-        ".gitignore"
-    )
-    listed_before = set(documents.types) if relist else None
-    documents.forget(path, relist)
+    came_or_went = data is None and bool(documents.type_of(path)) and was_listed != _exists(documents, path)
+    changes_listing = path.endswith(".gitignore") and data is None
+    listed = documents.types.keys()
+    documents.forget(path, relist=came_or_went or changes_listing)
+    moved = (came_or_went or changes_listing) and listed != documents.types.keys()
     new = documents.get(path)
-    if project.editing and new and new.is_config and not new.outline.entries and new.problem and old:
-        new.stand_in(old.outline.entries)
-    moved = listed_before is not None and listed_before != set(documents.types)
-    affects_others = footprint(new) != before or (moved and path.endswith(".gitignore"))
-    if affects_others or moved:
-        project.forget_findings()
-    else:
-        project.forget_findings(path)
+    affects_others = footprint(new) != before or (moved and changes_listing)
+    project.forget_findings(None if affects_others or moved else path)
     return affects_others
 
 
 def _reload_settings(project: Project, path: str, data: bytes | None) -> bool:
     old = project.documents
     before = old.setup
-    _set_overlay(old, path, data)
+    _set_unsaved(old, path, data)
     new = old.renewed(before.by_folder if project.editing else {})
     has_team = any(settings.providers for setup in (before, new.setup) for settings in setup.by_folder.values())
     if not has_team and (new.setup.by_folder, new.setup.problems) == (before.by_folder, before.problems):
@@ -46,11 +42,11 @@ def _reload_settings(project: Project, path: str, data: bytes | None) -> bool:
     return True
 
 
-def _set_overlay(documents: Documents, path: str, data: bytes | None) -> None:
+def _set_unsaved(documents: Documents, path: str, data: bytes | None) -> None:
     if data is None:
-        documents.overlays.pop(path, None)
+        documents.edits.unsaved.pop(path, None)
     else:
-        documents.overlays[path] = data
+        documents.edits.unsaved[path] = data
 
 
 def _exists(documents: Documents, path: str) -> bool:

@@ -47,7 +47,8 @@ def tables():
             table("Workflows", ("Action", "Inputs"), map(action_row, ACTIONS)),
             f"\nIn those inputs and in `run` scripts: inline JSON, here-documents, and the flags {flags}.\n",
             table("Code", ("SDK", "What is read"), ((sdk.title, sdk.reads) for sdk in SDKS)),
-            f"\nIn {code(sorted(SUFFIXES))}. Never in comments or docstrings, and never a tool that the repository defines.\n",
+            f"\nIn {code(sorted(SUFFIXES))}.\n",
+            "Never in comments or docstrings, and never a tool that the repository defines.\n",
         )
     )
 

@@ -42,6 +42,7 @@ def test_a_name_that_is_used(text):
         "See https://example.com/github/list_workflow_runs",
         "```python\ndef list_workflow_runs(): ...\n```",
         "```\nok\n```\nlist_workflow_runs\n```\nok\n```",
+        "```text\nfix: make the nightly job fall back to list_workflow_runs\n```",
         "A stray ` before list_workflow_runs.",
         "Run /mcp__github__list_workflow_runs as a prompt.",
         "`list_workflow_runs` is obsolete.",
@@ -71,6 +72,14 @@ def test_a_qualified_use_anywhere_shows_that_the_server_is_in_use():
 def test_naming_the_product_is_enough_for_a_warning_on_a_distinctive_name():
     assert said({"AGENTS.md": "Ask Context7 with `get-library-docs`."}) == ["get-library-docs renamed warning"]
     assert said({"AGENTS.md": "The GitHub MCP server is like our `get_issue`."}) == []
+
+
+def test_a_tool_that_could_hardly_be_anothers_is_a_warning_with_no_other_sign():
+    assert said({"AGENTS.md": "Use the `tavily-extract` tool."}) == ["tavily-extract renamed warning"]
+    assert said({"AGENTS.md": "The `tavily-extract` script is ours."}) == []
+    assert said({"AGENTS.md": "`resolve-library-id`\n\nThen the `get-library-docs` tool."}) == [
+        "get-library-docs renamed warning"
+    ]
 
 
 def test_an_unmarked_name_is_a_warning_only_beside_its_product_or_a_sibling():

@@ -9,6 +9,7 @@ from tests.support import GITHUB, github_at, mcp_json
 PATH = ".github/workflows/agent.yml"
 TOOLS = "mcp__github__get_issue,mcp__github__issue_read"
 PINNED, NEWEST = ["issue_read too-new error"], ["get_issue merged error issue_read"]
+NEWEST_IN_A_GRANT = ["get_issue merged error"]
 
 
 def claude(ref="v1", inputs=f"claude_args: --allowedTools {TOOLS}"):
@@ -39,9 +40,9 @@ def test_the_action_starts_no_server_for_names_that_are_only_in_the_prompt():
 
 def test_the_users_own_entry_replaces_the_pinned_one():
     inline = json.dumps({"mcpServers": {"github": GITHUB}})
-    assert said({PATH: claude(inputs=separate(f"'{inline}'"))}) == NEWEST
-    assert said({PATH: claude(inputs=separate(json.dumps(inline)))}) == NEWEST
-    assert said({PATH: claude(inputs=separate("ci/servers.json")), "ci/servers.json": inline}) == NEWEST
+    assert said({PATH: claude(inputs=separate(f"'{inline}'"))}) == NEWEST_IN_A_GRANT
+    assert said({PATH: claude(inputs=separate(json.dumps(inline)))}) == NEWEST_IN_A_GRANT
+    assert said({PATH: claude(inputs=separate("ci/servers.json")), "ci/servers.json": inline}) == NEWEST_IN_A_GRANT
 
 
 def test_a_config_that_cannot_be_seen_makes_the_pin_unsure():
@@ -52,7 +53,7 @@ def test_a_here_document_in_an_earlier_step_declares_the_server():
     config = mcp_json(github=github_at("v0.27.0") | {"timeout": "@"}).replace('"@"', "${{ inputs.timeout }}")
     script = "".join(f"          {line}\n" for line in f"cat > /tmp/m.json <<'EOF'\n{config}\nEOF".splitlines())
     workflow = claude(inputs=separate("/tmp/m.json")).replace("    steps:\n", f"    steps:\n      - run: |\n{script}")
-    assert said({PATH: workflow}) == NEWEST
+    assert said({PATH: workflow}) == NEWEST_IN_A_GRANT
 
 
 def test_a_job_whose_config_cannot_be_parsed_is_left_alone():

@@ -2,6 +2,7 @@
 
 from upseam_core.binding.by_key import KeyBinder
 from upseam_core.binding.evidence import LOOSE_SPELLINGS, Evidence
+from upseam_core.binding.keys import usual_key
 from upseam_core.binding.reach import Reach, Strength, named, reach
 from upseam_core.binding.survey import Survey
 from upseam_core.catalog.model import Provider
@@ -53,7 +54,7 @@ class Binder:
                 for it in reached
                 if it.strength == Strength.IN_USE or _is_spoken_of(document, reference, it.provider)
             ]
-        if not reached and len(owners) == 1 and _is_in_a_tool_list(reference) and is_unmistakable(reference.name):
+        if not reached and len(owners) == 1 and self._speaks_for_itself(document, reference, owners[0]):
             return [named(owners[0], "nothing here declares the server")]
         if len(reached) != 1:
             return []
@@ -62,6 +63,26 @@ class Binder:
             is_meant = self._stands_among_its_own(document, reference, only.provider)
             return [it._replace(doubt=it.doubt or "the name is not marked as code") for it in only.servers if is_meant]
         return list(only.servers) if self._is_theirs(document, reference, only) else []
+
+    def _speaks_for_itself(self, document: Document, reference: Reference, provider: Provider) -> bool:
+        """With no sign of the server: a name that is plainly a tool's, and could hardly be another provider's."""
+        name = reference.name
+        if not all(
+            it.how == "assumed" for it in self.keys.servers(document, usual_key(provider), reference.slot.scope)
+        ):
+            return False
+        if _is_in_a_tool_list(reference):
+            return is_unmistakable(name) or _carries_the_product(name, provider)
+        line = document.passages.line(reference.start, reference.end)
+        if reference.setting != "marked" or not names_any(line.lower(), ("tool", "tools", "mcp")):
+            return False
+        is_among_its_own = is_unmistakable(name) and any(
+            is_unmistakable(word) and word not in self._catalog.changed for word in self._siblings(document, provider)
+        )
+        return is_among_its_own or _carries_the_product(name, provider)
+
+    def _siblings(self, document: Document, provider: Provider) -> list[str]:
+        return [word for word in document.words if self._catalog.owners.get(word) == (provider.id,)]
 
     def _is_theirs(self, document: Document, reference: Reference, found: Reach) -> bool:
         name, provider = reference.name, found.provider
@@ -80,10 +101,14 @@ class Binder:
     def _stands_among_its_own(self, document: Document, reference: Reference, provider: Provider) -> bool:
         """Whether the line names the product, or another tool that only this provider has."""
         rest = document.passages.line(reference.start, reference.end).replace(reference.name, " ")
-        siblings = (word for word in document.words if self._catalog.owners.get(word) == (provider.id,))
-        return names_any(rest.lower(), _callings(provider)) or any(
-            is_distinctive(word) and names_word(rest, word) for word in siblings
-        )
+        if _carries_the_product(reference.name, provider) or names_any(rest.lower(), _callings(provider)):
+            return True
+        return any(is_distinctive(word) and names_word(rest, word) for word in self._siblings(document, provider))
+
+
+def _carries_the_product(name: str, provider: Provider) -> bool:
+    """As `tavily-search` and `web_search_exa` do."""
+    return not set(words_in(name)).isdisjoint(provider.keys)
 
 
 def _could_be_ordinary_text(document: Document, reference: Reference) -> bool:

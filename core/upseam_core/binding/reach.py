@@ -17,7 +17,7 @@ from upseam_core.references.passage import names_any
 class Strength(IntEnum):
     NONE = 0
     NAMED = 1  # the file names the product, and that is all
-    ELSEWHERE = 2  # a config in another part of the repository declares it
+    ELSEWHERE = 2  # a workflow, or a config in another part of the repository, declares it
     IN_USE = 3
 
 
@@ -46,6 +46,9 @@ def reach(keys: KeyBinder, evidence: Evidence, document: Document, scope: Scope 
         return Reach(provider, Strength.ELSEWHERE, found) if found else Reach(provider)
     if (used := evidence.in_use(provider)) and (found := theirs(keys.servers(document, used.key))):
         return _in_use(provider, found)
+    in_workflows = (it for workflow in keys.survey.workflows for it in workflow.reading.entries if not it.built_in)
+    if not scope and (found := theirs([keys.of_entry(entry) for entry in in_workflows])):
+        return Reach(provider, Strength.ELSEWHERE, found)
     if names_any(document.passages.lower, provider.products) and theirs(keys.servers(document, usual_key(provider))):
         return Reach(
             provider, Strength.NAMED, [named(provider, "the only sign of the server is that this file names it")]

@@ -73,7 +73,14 @@ CURSOR = Client(
             ),
         ),
         _json(".cursor/hooks.json", places=(Place("hooks/preToolUse/*/matcher", "blocks", ("MCP:T",), matcher=True),)),
-        _prose(".cursorrules", ".cursor/rules/**.md", ".cursor/commands/**.md", ".cursor/agents/**.md", "*.mdc"),
+        _prose(
+            ".cursorrules",
+            ".cursor/rules/**.mdc",
+            ".cursor/rules/**.md",
+            ".cursor/commands/**.md",
+            ".cursor/agents/**.md",
+            "*.mdc",
+        ),
     ),
     home=(".cursor/mcp.json", ".cursor/permissions.json", ".cursor/cli-config.json"),
 )

@@ -72,6 +72,7 @@ def _slots_at(found: _Found, place: Place, key: str, launch: Launch | None) -> I
     key = named if isinstance(named, str) else key or found.key or place.server
     spellings = ("T",) if isinstance(named, str) else place.spellings
     names = fields(found.value).items() if place.keys else [(item, found.parent) for item in items(found.value)]
+    first = next((name.start for name, _ in names if place.keys and isinstance(name, Text)), -1)
     groups: dict[Role, int] = {}
     for name, decider in names:
         role = _role(place.role, decider)
@@ -87,6 +88,7 @@ def _slots_at(found: _Found, place: Place, key: str, launch: Launch | None) -> I
                 arguments=_arguments(found.parent.get(place.arguments_field)),
                 pattern=place.matcher and is_pattern(name),
                 is_key=place.keys,
+                mapping=first,
                 hook=place.matcher,
             )
 

@@ -8,6 +8,7 @@ from upseam_core.patterns import lazy
 from upseam_core.records import Setting
 
 _REACH = 400
+_WORDS_OF_A_SENTENCE = 6
 
 _FENCE_LINE = lazy(r"[ \t>]*+(?:[-*] |\d+\. )?(```+|~~~+)([^`]*)")
 _NEW_BLOCK = lazy(r"[ \t]*+(?:[-*+|#>]|\d+[.)]|```|\r?$)")
@@ -18,7 +19,7 @@ _GONE_WORDS = (
     r"\b(?:merged|folded|consolidated) into\b|\blegacy\b|\b(?:is|are) gone\b"
 )
 _CALLS_IT_GONE = lazy(_GONE_WORDS)
-_HEADS_OLD_NAMES = lazy(rf"{_GONE_WORDS}|breaking change|changelog|migrating from")
+_HISTORY_HEADINGS = ("breaking change", "changelog", "migrating from")
 _METHOD_VALUE = lazy(r"""(?:method|action)s?\W{0,8}\Z""")
 
 
@@ -31,13 +32,18 @@ class Passages:
         return self.text.lower()
 
     def setting(self, start: int, end: int) -> Setting:
-        if bisect_right(self._fences, start) % 2:
-            return "block"
         first, last = self._line_span(start, end)
         before, after = self.text[first:start], self.text[end:last]
+        if self.is_in_block(start):
+            # Blocks also hold sample text, such as a commit message.
+            is_running_text = before.endswith(" ") and sum(map(str.isalpha, before.split())) >= _WORDS_OF_A_SENTENCE
+            return "plain" if is_running_text else "block"
         in_backticks = "`" in after and before.replace("``", "`").count("`") % 2
         in_bold = "**" in after and before.count("**") % 2
         return "marked" if in_backticks or in_bold or before.endswith(("<tool_name>", "<code>")) else "plain"
+
+    def is_in_block(self, offset: int) -> bool:
+        return bisect_right(self._fences, offset) % 2 == 1
 
     def line(self, start: int, end: int) -> str:
         first, last = self._line_span(start, end)
@@ -64,18 +70,20 @@ class Passages:
 
     def is_about_the_change(self, start: int, end: int, successor: str) -> bool:
         sentence = self.sentence(start, end).lower()
-        if _CALLS_IT_GONE().search(sentence) or _HEADS_OLD_NAMES().search(self.heading(start).lower()):
+        heading = self.heading(start).lower()
+        if _CALLS_IT_GONE().search(f"{sentence}\n{heading}") or any(
+            it in heading.partition("\n")[0] for it in _HISTORY_HEADINGS
+        ):
             return True
         if not successor:
             return False
-        if names_word(sentence.replace("-", "_"), successor.lower().replace("-", "_")):
+        others = sentence.replace(self.text[start:end].lower(), " ") if len(successor) == end - start else sentence
+        if names_word(others.replace("-", "_"), successor.lower().replace("-", "_")):
             return True
         is_method = _METHOD_VALUE().search(self.text[max(0, start - 20) : start].lower())
         # A merged tool's old name lives on as one of the successor's methods, often listed under it.
         nearby = self.text[max(0, start - _REACH) : end + _REACH]
-        return (
-            bool(is_method) or successor in self.heading(start) or (successor in nearby and "method" in nearby.lower())
-        )
+        return bool(is_method) or successor.lower() in heading or (successor in nearby and "method" in nearby.lower())
 
     def _line_span(self, start: int, end: int) -> tuple[int, int]:
         floor, ceiling = max(0, start - _REACH), min(len(self.text), end + _REACH)
@@ -106,7 +114,7 @@ class Passages:
     def _headings(self) -> list[int]:
         starts = [0] if self.text.startswith("#") else []
         starts += (heading.start() + 1 for heading in re.finditer(r"\n#+ ", self.text))
-        return [start for start in starts if not bisect_right(self._fences, start) % 2]
+        return [start for start in starts if not self.is_in_block(start)]
 
     def _lines_with(self, mark: str) -> list[int]:
         found, at = [], self.text.find(mark)
