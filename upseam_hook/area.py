@@ -25,7 +25,8 @@ class Area(NamedTuple):
 
     def shown(self, path: str) -> str:
         """As the user would type it here."""
-        return os.path.relpath(os.path.join(self.root, path))
+        file, here = os.path.normpath(os.path.join(self.root, path)), os.getcwd()
+        return os.path.relpath(file) if _inside(here, self.root) or _inside(file, here) else file
 
 
 def area_of(arguments: Sequence[str], root: str = "") -> Area:
@@ -34,7 +35,7 @@ def area_of(arguments: Sequence[str], root: str = "") -> Area:
         if not os.path.lexists(argument):
             raise UpseamError(f"{argument}: no such file or folder")
     paths = [_real(argument) for argument in arguments or ["."]]
-    root = os.path.realpath(root) if root else _root_for(os.path.commonpath(paths))
+    root = os.path.realpath(root) if root else _root_for(paths)
     for argument, path in zip(arguments, paths, strict=False):
         if not _inside(path, root):
             raise UpseamError(f"{argument} is outside {root}")
@@ -73,11 +74,14 @@ def _real(argument: str) -> str:
 
 
 def _inside(path: str, folder: str) -> bool:
-    return os.path.commonpath([path, folder]) == folder
+    return os.path.join(path, "").startswith(os.path.join(folder, ""))
 
 
-def _root_for(path: str) -> str:
-    root = find_root(path if os.path.isdir(path) else os.path.dirname(path))
-    here = os.getcwd()
+def _root_for(paths: Sequence[str]) -> str:
+    folders = [path if os.path.isdir(path) else os.path.dirname(path) for path in paths]
+    root = find_root(folders[0])
+    if os.path.lexists(os.path.join(root, ".git")):
+        return root
     # Without git, nothing marks the top: the current folder is the best guess for what lies under it.
-    return here if _inside(root, here) and not os.path.lexists(os.path.join(root, ".git")) else root
+    common, here = os.path.commonpath(folders), os.getcwd()
+    return here if _inside(common, here) else common

@@ -13,6 +13,7 @@ from upseam_core.trees import find_root
 from upseam_hook import git
 from upseam_hook.area import Area, from_root, open_catalog, show_notices
 from upseam_hook.git_trees import Blob, GitTree, Listing, Objects, changes_in
+from upseam_hook.terminal import warn
 
 
 def judge(
@@ -22,6 +23,10 @@ def judge(
     catalog = open_catalog(choice)
     tree = GitTree(Objects(), Listing(git.finish(listing)))
     changes = changes_in(diff)
+    if staged and any(map(tree.is_empty, changes)):
+        # The index lists a file from `git add -N` as an empty one. It is not part of the commit.
+        intended, changes = changes, changes_in(git.start_diff("--cached"))
+        tree = tree.undoing({path: was for path, was in intended.items() if path not in changes})
     after = Project(tree, catalog)
     root = find_root(os.getcwd())
     # In a prek workspace the hook belongs to the subproject that it runs in.
@@ -36,7 +41,7 @@ def judge(
         diffs = [changes, *(_changes_since(commit) for commit in merged)]
         added, unchanged = _added(after, tree, catalog, diffs, _changes_since(base) if base else None), []
     added = [finding for finding in added if area.holds(finding.path)]
-    standing = _errors_in(after, unchanged, added) if unchanged else []
+    standing = _errors_in(after, area, unchanged, added) if unchanged else []
 
     if choice != "bundled":
         refresh_in_background(catalog, after.known_providers())
@@ -66,7 +71,10 @@ def _added(
     return added_errors(after, before, changed, None if base is None else Project(tree.undoing(base), catalog))
 
 
-def _errors_in(project: Project, paths: Sequence[str], reported: Sequence[Finding]) -> list[Finding]:
+def _errors_in(project: Project, area: Area, paths: Sequence[str], reported: Sequence[Finding]) -> list[Finding]:
     seen = {(finding.path, finding.start) for finding in reported}
+    for path in sorted(set(paths).difference(project.tree.paths())):
+        if project.reads(path) and not os.path.isdir(area.shown(path)):
+            warn(f"{area.shown(path)} was not checked, as it is not in the index; `git add` it, or use `upseam check`")
     findings = project.check(set(paths).intersection(project.paths()))
     return [found for found in findings if found.severity == "error" and (found.path, found.start) not in seen]

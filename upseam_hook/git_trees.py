@@ -14,6 +14,7 @@ Blob = tuple[str, str]  # its mode and object id
 
 _LINK = "120000"
 _NO_FILE = ("000000", "160000")  # absent; a submodule
+_EMPTY_IDS = ("e69de29bb2d1d6434b8b29ae775ad8c2", "473a0f4c3be8a93681a267e3b1e9a7dc")  # how they start: SHA-1, SHA-256
 _MAX_LINKS = 40
 
 
@@ -93,6 +94,10 @@ class GitTree:
             self.links[path] = target
         blob = self._blob(target)
         return self._objects.read(blob[1]) if blob else None
+
+    def is_empty(self, path: str) -> bool:
+        blob = self._blob(path)
+        return bool(blob and blob[1].startswith(_EMPTY_IDS))
 
     def with_links_to(self, changed: Collection[str]) -> list[str]:
         """The changed paths, and the links that show one of them under another name."""

@@ -13,7 +13,7 @@ Piece = str | tuple[str, str]  # text, or a style and its text
 
 def say(*pieces: Piece) -> None:
     """Print one line."""
-    colour = sys.stdout.isatty() and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
+    colour = os.isatty(1) and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
     line = ""
     for piece in pieces:
         style, text = ("", piece) if isinstance(piece, str) else piece

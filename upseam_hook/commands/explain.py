@@ -19,7 +19,8 @@ def run(name: str, catalog: str) -> int:
     known = project.catalog
     name = _bare(name, known)
     pins = {(server.provider.id, server.release) for server in project.servers() if server.provider}
-    for number, provider in enumerate(known.owners[name]):
+    in_use = {provider for provider, _ in pins}
+    for number, provider in enumerate(sorted(known.owners[name], key=lambda provider: provider not in in_use)):
         if number:
             say()
         _explain(known, provider, name, sorted(release for owner, release in pins if owner == provider and release))
@@ -40,7 +41,7 @@ def _bare(name: str, catalog: Catalog) -> str:
 
 def _explain(catalog: Catalog, provider: str, name: str, pins: list[str]) -> None:
     history = catalog.history(provider)
-    kind = next((kind for kind in get_args(Kind) if name in history.names(kind)), "tool")
+    kind: Kind = next((kind for kind in get_args(Kind) if name in history.names(kind)), "tool")
     standing = history.standing(name, kind=kind)
     say(("bold", name), f": a {kind} of {catalog.providers[provider].title} ({provider})")
     rows = [("now", _state(standing))]

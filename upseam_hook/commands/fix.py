@@ -5,7 +5,7 @@ from itertools import groupby
 
 from upseam_core.errors import UpseamError
 from upseam_core.fixes.gate import rewrite
-from upseam_core.fixes.plan import plan
+from upseam_core.fixes.plan import Held, is_protected, plan
 from upseam_core.fixes.write import write_text
 from upseam_core.project import Project
 from upseam_core.records import Finding
@@ -25,17 +25,11 @@ def run(paths: list[str], diff: bool, partial: bool, exit_zero: bool, catalog: s
 
     done = {path: edits for path, edits in planned.edits.items() if _fix_file(project, area, path, edits, diff)}
     fixed = {(finding.path, finding.start) for edits in done.values() for finding in edits}
-    for held in planned.held:
-        say(
-            ("bold", f"{place(area, held.finding)}:"),
-            f" {held.finding.name} ",
-            ("warning", "waits"),
-            f": {held.reason}",
-        )
+    _show_held(area, planned.held)
     left = [finding for finding in findings if (finding.path, finding.start) not in fixed]
     for finding in left:
         if finding.severity != "hint" and not finding.fixable:
-            why = finding.no_fix or finding.message
+            why = f"no fix: {finding.no_fix}" if finding.no_fix else finding.message
             say(("bold", f"{place(area, finding)}:"), " ", (finding.severity, finding.name or finding.code), f": {why}")
 
     errors = sum(finding.severity == "error" for finding in left)
@@ -54,8 +48,8 @@ def _fix_file(project: Project, area: Area, path: str, edits: Sequence[Finding],
         new_text = rewrite(project, path, edits)
         if not diff:
             write_text(area.root, path, project.text(path), new_text)
-    except (UpseamError, OSError) as error:
-        warn(f"{area.shown(path)} was left as it is: {error}")
+    except UpseamError as error:
+        warn(str(error))
         return False
     if diff:
         _show_diff(project, area, path, edits)
@@ -63,6 +57,15 @@ def _fix_file(project: Project, area: Area, path: str, edits: Sequence[Finding],
         for finding in edits:
             say(("bold", f"{place(area, finding)}:"), " ", ("old", finding.name), " -> ", ("new", finding.new_text))
     return True
+
+
+def _show_held(area: Area, held: Sequence[Held]) -> None:
+    for reason, group in groupby(sorted(held, key=lambda each: each.reason), lambda each: each.reason):
+        say(("warning", "Waiting"), f": {reason}.")
+        for each in group:
+            say(("bold", f"  {place(area, each.finding)}:"), f" {each.finding.name} -> {each.finding.new_text}")
+    if not all(is_protected(each.finding.path) for each in held):
+        say("Mend the names that need a person and run this again, or fix the rest now with --partial.")
 
 
 def _show_diff(project: Project, area: Area, path: str, edits: Sequence[Finding]) -> None:

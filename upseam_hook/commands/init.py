@@ -64,7 +64,7 @@ def _add_hook(project: Project, area: Area, source: Source | None) -> None:
         say("Add this to `repos`:")
         for line in entry_lines(source):
             say(f"  {line}")
-        raise UpseamError(f"{area.shown(_CONFIG)} was left as it is: {error}") from None
+        raise UpseamError(f"{area.shown(_CONFIG)} was left alone: {error}") from None
     if new == old:
         say(f"{area.shown(_CONFIG)} already has the hook.")
         return

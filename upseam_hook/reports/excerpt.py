@@ -14,9 +14,13 @@ MASK = "..."
 _REACH = 48  # characters on each side of a name
 _LONGEST_SENTENCE = 600
 
-_HARMLESS = re.compile(r"""("[A-Za-z_-]{1,24}" ?:|[\s{}\[\],"'`])|[^\s{}\[\],"'`]+""")
+# Group 1 is shown: a quoted key, the key of a list, a tool call, or punctuation.
+_HARMLESS = re.compile(
+    r"""("[A-Za-z_-]{1,24}" ?:|[A-Za-z_]{1,24} ?= ?(?=\[)|[A-Za-z_.]{0,32}[Cc]all_?[Tt]ool\(|[\s{}\[\],"'`])"""
+    r"""|[^\s{}\[\],"'`]+"""
+)
 _LEADING_KEY = re.compile(r"\s*(?:[-*] +)?(?:[A-Za-z_-]{1,24}(?:: | = ))?")
-_MASKS = re.compile(r"""\.\.\.(?:[\s,"'`]*\.\.\.)+""")
+_MASKS = re.compile(r"""\.\.\.(?:(?:[\s,]*|["'],\s*["'])\.\.\.)+""")
 _NOT_A_SENTENCE = re.compile(
     r"""[={}$]|://|\w\(|\w[:@]\w|["']:|(?<![\w-])--?[a-z]|token|secret|pass|pwd|key|bearer|auth|credential|cookie""",
     re.IGNORECASE,

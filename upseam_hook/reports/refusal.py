@@ -37,6 +37,6 @@ def _show_ignore(project: Project, area: Area, finding: Finding) -> None:
         return
     settings, pattern = per_file_pattern(project, finding)
     table = "tool.upseam.ignore.per-file" if settings.endswith("pyproject.toml") else "ignore.per-file"
-    show_note("keep", f"to keep the name, add this to {area.shown(settings)}:")
+    show_note("keep", f"to keep the name, merge this into {area.shown(settings)}:")
     say(f"          [{table}]")
     say(f"          {json.dumps(pattern, ensure_ascii=False)} = [{json.dumps(finding.name)}]")

@@ -1,0 +1,75 @@
+"""`upseam status`, `changes`, `explain` and `agent-instructions`."""
+
+import re
+
+import pytest
+
+from tests.cli.samples import PINNED_DENY
+from tests.support import github_at, mcp_json, rules
+
+
+def test_status_says_how_each_server_was_found_and_what_is_not_watched(repo):
+    config = mcp_json(
+        hub=github_at("v0.17.1"), pay={"url": "https://mcp.stripe.com"}, ours={"url": "https://mcp.example.com/x"}
+    )
+    repo.write({".mcp.json": config, ".claude/settings.json": rules(allow=["mcp__playwright__browser_click"])})
+    watched, _, rest = repo.upseam("status").stdout.partition("Not watched")
+    assert re.search(r"hub +github-mcp +0\.17\.1 +declared in \.mcp\.json", watched)
+    assert re.search(r"playwright +playwright-mcp +newest +assumed", watched)
+    assert re.search(r"pay +stripe-mcp: no tool list", rest)
+    assert re.search(r"ours +not a server that Upseam knows .*mcp\.example\.com\n", rest)
+    assert re.search(r"github-mcp +up to \S+ .* old", rest)
+
+
+def test_status_of_an_empty_repository(repo):
+    assert repo.upseam("status").stdout.startswith("No MCP server")
+
+
+def test_changes_says_what_a_bump_would_break(repo):
+    done = repo.write(PINNED_DENY).upseam("changes", "github-mcp", "0.17.1", "1.10.1")
+    assert done.returncode == 1
+    assert re.search(r"! merged +run_workflow", done.stdout)
+    assert ".claude/settings.json:4:" in done.stdout
+    assert done.stdout.endswith("Moving to 1.10.1 adds 1 error here.\n")
+
+
+def test_changes_starts_at_the_pin_and_stops_at_the_target(repo):
+    repo.write(PINNED_DENY)
+    assert repo.upseam("changes", "github").stdout.startswith("github-mcp, from 0.17.1 to ")
+    done = repo.upseam("changes", "github-mcp", "v0.17.1", "v0.18.0")
+    assert done.returncode == 0
+    assert "run_workflow" not in done.stdout
+
+
+@pytest.mark.parametrize("name", ["run_workflow", "mcp__github__run_workflow", "github/run_workflow"])
+def test_explain(repo, name):
+    shown = repo.write(PINNED_DENY).upseam("explain", name).stdout
+    assert re.search(r"now +merged into actions_run_trigger", shown)
+    assert re.search(r"at your pin 0\.17\.1 +current", shown)
+    assert re.search(r"evidence +https://", shown)
+    assert re.search(r"workflow_id: string, required", shown)
+
+
+@pytest.mark.parametrize("options", [[], ["--with-servers"], ["--with-servers", "--client", "cursor"]])
+def test_agent_instructions_pass_a_check(project, options):
+    block = project.upseam("agent-instructions", *options).stdout
+    assert "context7" in block or not options
+    assert block and project.write({"CLAUDE.md": block}).findings() == []
+
+
+@pytest.mark.parametrize(
+    ("command", "cause"),
+    [
+        ("changes githib-mcp", "try github-mcp"),
+        ("changes stripe-mcp", "not watched"),
+        ("changes github-mcp banana", "no release 'banana'"),
+        ("changes github-mcp 1.0.0 0.17.1", "older release first"),
+        ("explain browser_instal", "similar: browser_install"),
+        ("agent-instructions --client nope", "cursor"),
+        ("refresh nope", "nope"),
+    ],
+)
+def test_a_wrong_question_gets_a_pointer(repo, command, cause):
+    done = repo.upseam(*command.split())
+    assert done.returncode == 2
+    assert cause in done.stderr

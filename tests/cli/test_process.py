@@ -1,0 +1,152 @@
+"""How the command starts and ends: signals, pipes, encodings, limits and what it loads."""
+
+import json
+import os
+import resource
+import signal
+import subprocess
+import sys
+from importlib.metadata import version
+from pathlib import Path
+
+import pytest
+
+from tests.cli.samples import CLEAN, REMOVED, output, stage
+from tests.support import SCRIPTS, rules
+from upseam_core.catalog.cache import sealed
+from upseam_core.catalog.store import load_catalog
+
+
+def capped():
+    resource.setrlimit(resource.RLIMIT_AS, (400_000_000,) * 2)
+    resource.setrlimit(resource.RLIMIT_CPU, (20, 20))
+
+
+def started(repo):
+    """A check with far more to say than a pipe holds."""
+    repo.write({"CLAUDE.md": f"{REMOVED}\n" * 2000})
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
+    process = subprocess.Popen([SCRIPTS / "upseam", "check"], cwd=repo.root, **pipes)
+    assert process.stdout.read(9) == b"CLAUDE.md"
+    return process
+
+
+def test_version_and_help(repo):
+    assert repo.upseam("--version").stdout == f"upseam {version('upseam')}\n"
+    assert "agent-instructions" in repo.upseam().stdout
+    assert "--from-ref" in repo.upseam("hook", "--help").stdout
+
+
+def test_a_closed_pipe_ends_quietly(project):
+    with started(project) as process:
+        process.stdout.close()
+        assert (process.wait(), process.stderr.read()) == (141, b"")
+
+
+def test_ctrl_c_ends_quietly(project):
+    with started(project) as process:
+        process.send_signal(signal.SIGINT)
+        assert (process.communicate()[1], process.returncode) == (b"", 130)
+
+
+@pytest.mark.skipif(not os.path.exists("/dev/full"), reason="needs /dev/full")
+def test_a_report_that_cannot_be_written_is_a_failure(project):
+    done = project.run("sh", "-c", '"$0" check > /dev/full', SCRIPTS / "upseam")
+    assert done.returncode == 2
+    assert "No space left" in done.stderr
+
+
+def test_no_output_stream_at_all(project):
+    done = project.write({"CLAUDE.md": REMOVED}).run("sh", "-c", '"$0" check >&-', SCRIPTS / "upseam")
+    assert (done.returncode, done.stderr) == (1, "")
+
+
+@pytest.mark.parametrize("encoding", ["ascii", "cp1252"])
+def test_a_terminal_that_is_not_utf8(project, encoding):
+    project.write({"日本/CLAUDE.md": f"日本 {REMOVED}"})
+    done = project.upseam("check", env=os.environ | {"PYTHONIOENCODING": encoding}, encoding=encoding)
+    assert done.returncode == 1
+    assert done.stdout.startswith("\\u65e5\\u672c/CLAUDE.md:1:9")
+
+
+def test_without_git(project):
+    stage(project, {"CLAUDE.md": REMOVED})
+    no_git = os.environ | {"PATH": ""}
+    assert "not on PATH" in project.upseam("hook", env=no_git).stderr
+    assert project.upseam("check", env=no_git).returncode == 1
+
+
+def test_what_is_not_a_plain_file_does_not_stop_a_check(project, tmp_path):
+    (tmp_path / "outside.md").write_text(REMOVED)
+    project.commit({"a/CLAUDE.md": CLEAN, "b/CLAUDE.md": CLEAN, "CLAUDE.md": REMOVED})
+    for name, make in {"a/CLAUDE.md": os.mkfifo, "b/CLAUDE.md": os.mkdir}.items():
+        (project.root / name).unlink()
+        make(project.root / name)
+    for name, target in {"AGENTS.md": "AGENTS.md", "skills": ".", "GEMINI.md": tmp_path / "outside.md"}.items():
+        (project.root / name).symlink_to(target)
+    assert [finding["path"] for finding in project.findings() if finding["severity"] == "error"] == ["CLAUDE.md"]
+
+
+@pytest.mark.skipif(os.geteuid() == 0, reason="root reads everything")
+def test_a_file_without_read_permission_is_reported(project):
+    (project.root / ".mcp.json").chmod(0)
+    assert [finding["code"] for finding in project.findings()] == ["unreadable"]
+
+
+@pytest.mark.parametrize(
+    ("make", "cause"),
+    [
+        pytest.param(lambda: b" " * 11_000_000, "10 MB", id="size"),
+        pytest.param(lambda: b'{"mcpServers": ' + b"[" * 100_000 + b"]" * 100_000 + b"}", "200", id="nesting"),
+    ],
+)
+def test_past_a_limit_the_other_files_are_still_judged(project, make, cause):
+    stage(project, {".cursor/mcp.json": make(), "CLAUDE.md": REMOVED})
+    checked = project.upseam("check", preexec_fn=capped).stdout
+    assert cause in checked and "browser_install" in checked
+    assert "browser_install" in project.upseam("hook", preexec_fn=capped).stdout
+
+
+def test_a_huge_file_is_refused_without_being_read(project):
+    os.truncate(project.root / ".mcp.json", 8_000_000_000)  # sparse
+    assert "10 MB" in project.upseam("check", preexec_fn=capped).stdout
+
+
+def test_one_long_line_gives_short_excerpts(project):
+    many = [f"Bash(tool{number} {'x' * 80})" for number in range(50_000)]
+    many[::500] = ["mcp__context7__get-library-docs"] * 100
+    project.write({".claude/settings.json": rules(allow=many).replace("\n", "")})
+    done = project.upseam("check", preexec_fn=capped)
+    assert "Found 100 errors" in done.stdout
+    assert max(map(len, done.stdout.splitlines())) < 500
+
+
+@pytest.mark.parametrize("verb", ["hook", "check"])
+def test_a_clean_run_loads_nothing_heavy(project, verb):
+    stage(project, {"CLAUDE.md": CLEAN + "More.\n"})
+    done = project.run(sys.executable, "-X", "importtime", SCRIPTS / "upseam", verb)
+    assert done.returncode == 0, output(done)
+    loaded = {line.rpartition("|")[2].strip() for line in done.stderr.splitlines()}
+    heavy = {"pygls", "httpx", "tomlkit", "json5", "dataclasses", "logging"}
+    assert "upseam_core.project" in loaded
+    assert not loaded & (heavy | {"argparse", "tree_sitter"} if verb == "hook" else heavy)
+
+
+@pytest.mark.parametrize("verb", ["hook", "check"])
+def test_a_due_refresh_starts_and_is_not_waited_for(project, silent_host, monkeypatch, verb):
+    cache = Path(load_catalog().cache.folder)
+    cache.mkdir(parents=True)
+    (cache / "index.json").write_text(sealed(json.dumps({"playwright-mcp": {"checked_at": 1, "due_at": 1}})))
+    stage(project, {"CLAUDE.md": "Use `mcp__playwright__browser_click`.\n"})
+    monkeypatch.setenv("UPSEAM_MIRROR", f"http://{silent_host.address}")
+    for name in ("UPSEAM_OFFLINE", "CI", *(name for name in os.environ if name.lower().endswith("_proxy"))):
+        monkeypatch.delenv(name, raising=False)
+
+    assert project.upseam(verb).returncode == 0  # with its output closed, as pre-commit requires
+    connection, _ = silent_host.accept()
+    with connection:
+        assert connection.recv(65536).startswith((b"GET /", b"POST /"))
+        connection.setblocking(False)
+        with pytest.raises(BlockingIOError):  # the other end is still there, waiting for an answer
+            while connection.recv(65536):
+                pass
