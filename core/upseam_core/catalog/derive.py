@@ -7,6 +7,7 @@ from upseam_core.catalog.definition import Definition, Gone
 from upseam_core.catalog.history import Life, Timeline
 from upseam_core.catalog.model import Change, Key
 from upseam_core.catalog.presence import Evidence, presence
+from upseam_core.catalog.schemas import written_types
 from upseam_core.catalog.screening import Screened, screen
 from upseam_core.catalog.snapshot import Item, Ledger, without_defaults
 from upseam_core.catalog.versions import version_key, within
@@ -92,8 +93,14 @@ def _item(key: Key, release: str, definition: Definition, evidence: Evidence) ->
         return recorded or listed
     # A reply says more than a document does. The extra must not pass for a change.
     parameters = recorded.parameters
-    if parameters and any(document.parameter and "<values>" not in document.parameter for document in documents):
-        parameters = tuple(parameter._replace(values=()) for parameter in parameters)
+    if parameters and (pattern := "".join(document.parameter for document in documents)):
+        parameters = tuple(
+            one._replace(
+                types=written_types(one.types) if "<type>" in pattern else (),
+                values=one.values if "<values>" in pattern else (),
+            )
+            for one in parameters
+        )
     return (listed or Item())._replace(parameters=parameters, read_only=recorded.read_only)
 
 
@@ -105,7 +112,9 @@ def _exits(key: Key, flags: Sequence[str | None], definition: Definition, eviden
         left = (was == "" and now != "") or (was and now is None and "" not in flags[:position])
         if not left and release not in facts:
             continue
-        fact = facts.get(release) or facts.get("") or _tabled(key[1], release, definition, evidence)
+        fact = facts.get(release)
+        if fact is None and "" not in flags[position:]:  # an announcement with no release is about the last exit
+            fact = facts.get("") or _tabled(key[1], release, definition, evidence)
         if fact:
             change = _announced(key, release, fact, evidence)
         else:

@@ -8,11 +8,9 @@ from typing import Any
 
 from upseam_core.catalog.definition import Document, Source
 from upseam_core.catalog.model import Key, Parameter
-from upseam_core.catalog.schemas import digest, item_of, name_of, parse_json
+from upseam_core.catalog.schemas import digest, item_of, name_of, parse_json, written_types
 from upseam_core.catalog.snapshot import BadList, Item, Snapshot
 from upseam_core.catalog.versions import within
-
-JSON_TYPES = frozenset({"string", "number", "integer", "boolean", "array", "object"})
 
 
 def documents_at(source: Source, release: str) -> list[Document]:
@@ -134,7 +132,7 @@ def _parameters(document: Document, block: str, before: Item) -> tuple[Parameter
     for match in re.finditer(document.parameter, block, re.MULTILINE):
         parts = match.groupdict("")
         values = tuple(sorted(re.findall('"([^"]*)"', parts.get("values", ""))))
-        types = ("string",) if values else (parts["type"],) if parts.get("type") in JSON_TYPES else ()
+        types = ("string",) if values else written_types([parts.get("type", "")])
         found[parts["name"]] = Parameter(parts["name"], not parts["optional"], types, values)
     bullets = re.findall(r"^ *[-*] +[`*]+(\w+)", block, re.MULTILINE)
     missed = [old.name for old in before.parameters or () if old.name not in found and _shows(block, old.name)]

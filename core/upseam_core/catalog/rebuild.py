@@ -71,7 +71,8 @@ def _rebuild(options: argparse.Namespace) -> int:
                 files[shelf.ledger_file(provider.id)] = dump_ledger(result.ledger)
             if provider.watched:
                 files[shelf.history_file(provider.id)] = to_json(result.history, 3) + "\n"
-            fields = without_defaults(provider._replace(options=tuple(map(without_defaults, provider.options))))  # type: ignore[arg-type]
+            fields = without_defaults(provider)
+            fields |= {"options": [without_defaults(option) for option in provider.options]} if provider.options else {}
             entries[provider.id] = {"provider": fields, **shelf.summary(result.history, definition.facts.owns)}
     _write(options.out, files, entries, definitions, options.date)
     return int(failed)

@@ -41,7 +41,10 @@ def read_releases(
     if not source.tags and head and head != ledger.head and head not in wanted.values():
         on_release(head[:7])
         release = _version_at(source, head, fetcher) if source.version_file else today
-        yield with_snapshot(ledger, _snapshot(source, release, head, ledger.last_good(), fetcher))._replace(head=head)
+        newest = with_snapshot(ledger, _snapshot(source, release, head, ledger.last_good(), fetcher))
+        if newest == ledger:  # another commit with the same list is the next release agreeing
+            newest = ledger._replace(snapshots=(*ledger.snapshots[:-1], ledger.snapshots[-1]._replace(agreed=True)))
+        yield newest._replace(head=head)
 
 
 def _refs(repository: str, fetcher: Fetcher) -> dict[str, str]:

@@ -2,7 +2,7 @@
 
 import json
 import zlib
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from typing import Any
 
 from upseam_core.catalog.model import Key, Kind, Parameter
@@ -15,6 +15,12 @@ MAX_NAME = 512
 def digest(description: str) -> str:
     words = " ".join(description.split())
     return f"{zlib.crc32(words.encode(errors='replace')):08x}" if words else ""
+
+
+def written_types(types: Collection[str]) -> tuple[str, ...]:
+    """Types at the precision of Markdown documents, which call an integer a number."""
+    loose = {"number" if one == "integer" else one for one in types}
+    return tuple(sorted(loose)) if loose <= {"string", "number", "boolean", "array", "object", "null"} else ()
 
 
 def parse_json(data: bytes | str) -> Any:

@@ -7,6 +7,7 @@ snapshots/ID.json    read by a refresh only
 
 import contextlib
 import os
+import sys
 from typing import Any
 
 FORMAT = 1
@@ -24,12 +25,18 @@ def ledger_file(provider_id: str) -> str:
 
 def cache_folder(stamp: str) -> str:
     """Each bundle has a cache of its own, so a newer bundle is never hidden by what an older one fetched."""
-    root = os.environ.get("UPSEAM_CACHE_DIR")
-    if not root:
-        import platformdirs
-
-        root = platformdirs.user_cache_dir("upseam", appauthor=False)
+    root = os.environ.get("UPSEAM_CACHE_DIR") or _user_cache()
     return os.path.join(os.path.abspath(root), f"catalog-{FORMAT}-{stamp}")
+
+
+def _user_cache() -> str:
+    # Importing platformdirs costs more than all the rest of the catalog, so its plainest answers are given here.
+    usual = {"linux": "~/.cache/upseam", "darwin": "~/Library/Caches/upseam"}.get(sys.platform)
+    if usual and "XDG_CACHE_HOME" not in os.environ:
+        return os.path.expanduser(usual)
+    import platformdirs
+
+    return platformdirs.user_cache_dir("upseam", appauthor=False)
 
 
 def read_file(folder: str, name: str) -> bytes | None:

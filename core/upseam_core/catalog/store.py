@@ -54,9 +54,7 @@ class Catalog:
             name = shelf.history_file(provider_id)
             cached = self.cache.read(name) if self.cache and provider_id in self.cache.rows else None
             watched = self.providers[provider_id].watched
-            self._histories[provider_id] = History(
-                json.loads(cached) if cached else bundled_json(name) if watched else {}
-            )
+            self._histories[provider_id] = History(json.loads(cached or bundled_file(name)) if watched else {})
         return self._histories[provider_id]
 
     def checked_at(self, provider_id: str) -> float:
@@ -74,8 +72,7 @@ class Catalog:
         from upseam_core.catalog.team import team_history, team_servers
 
         listings, histories = dict(self._listings), dict(self._histories)
-        shipped = [provider.id for provider in self.providers.values() if not provider.team]
-        for server in team_servers(tables, folder, shipped):
+        for server in team_servers(tables, folder, self.providers):
             provider = server.definition.provider
             data, changed_at = team_history(server, read, self.notices)
             listings[provider.id] = Listing(provider, checked_at=changed_at, **shelf.summary(data, ()))
@@ -84,14 +81,14 @@ class Catalog:
 
 
 def load_catalog(bundled_only: bool = False) -> Catalog:
-    index = bundled_json(shelf.INDEX)
+    index = json.loads(bundled_file(shelf.INDEX))
     notices: list[str] = []
     cached = None if bundled_only else Cache(index["stamp"], notices)
     listings = {}
     for provider_id, entry in index["providers"].items():
         row = cached.rows.get(provider_id, Cached()) if cached else Cached()
         listings[provider_id] = Listing(
-            _provider(provider_id, entry["provider"]),
+            _provider(entry["provider"]),
             row.names or entry["names"],
             entry["changed"] if row.changed is None else row.changed,
             row.checked_at or index["checked_at"],
@@ -99,18 +96,17 @@ def load_catalog(bundled_only: bool = False) -> Catalog:
     return Catalog(listings, cached, notices)
 
 
-def bundled_json(name: str) -> dict[str, Any]:
+def bundled_file(name: str) -> bytes:
     data = shelf.read_file(shelf.BUNDLED, name)
     if data is None:
         raise UpseamError(f"the bundled catalog lacks {name}; install Upseam again")
-    parsed: dict[str, Any] = json.loads(data)
-    return parsed
+    return data
 
 
 def _frozen(fields: dict[str, Any]) -> dict[str, Any]:
     return {field: tuple(value) if type(value) is list else value for field, value in fields.items()}
 
 
-def _provider(provider_id: str, fields: dict[str, Any]) -> Provider:
+def _provider(fields: dict[str, Any]) -> Provider:
     options = tuple(Option(**_frozen(option)) for option in fields.get("options", ()))
-    return Provider(**_frozen(fields) | {"id": provider_id, "options": options})
+    return Provider(**_frozen(fields))._replace(options=options)

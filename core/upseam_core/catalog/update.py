@@ -15,6 +15,7 @@ from upseam_core.catalog.screening import with_live_read
 from upseam_core.catalog.snapshot import BadList, Ledger
 
 NAMES_SHOWN = 8
+OFFLINE = "not read, because UPSEAM_OFFLINE is set"
 
 
 class Outcome(NamedTuple):
@@ -82,7 +83,7 @@ def _news(old: History, new: History) -> str:
     counts = Counter(one.what if one.what in ("added", "returned") else "changed" for one in fresh)
     counts["changed"] -= len(gone)
     parts = [_some(gone), *(f"{number} {what}" for what, number in sorted(counts.items()) if number)]
-    if not old.releases:
+    if not old.lives:
         parts = [f"{len(new.current())} tools"]
     return f"now at {new.releases[-1]}: {', '.join(filter(None, parts)) or 'no name changed'}"
 
