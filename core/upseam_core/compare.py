@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Callable, Sequence
 
+from upseam_core.errors import Unreadable
 from upseam_core.footprint import footprint
 from upseam_core.project import Project
 from upseam_core.records import Finding
@@ -74,8 +75,19 @@ def _paths_to_compare(after: Project, before: Sequence[Project], changed: Sequen
         return None
     (parent,) = before
     parent.documents.share_setup(after.documents)
+    # A workflow may name a config of any name, so such a file is known only by what it holds.
+    unknown = [path for path in changed if path.endswith(".json") and not after.documents.type_of(path)]
+    if any(_declares_servers(project, path) for path in unknown for project in (after, parent)):
+        return None
     same = all(footprint(after.documents.get(path)) == footprint(parent.documents.get(path)) for path in changed)
     return changed if same else None
+
+
+def _declares_servers(project: Project, path: str) -> bool:
+    try:
+        return b'"mcpServers"' in (project.documents.read(path) or b"")
+    except Unreadable:
+        return False
 
 
 def _kind(finding: Finding) -> Kind:

@@ -1,21 +1,19 @@
 """What stands at one place in a file: a known name, or the start of one that is being typed."""
 
-import string
-
 from upseam_core.binding.binder import Binder
 from upseam_core.binding.inventory import servers_near
 from upseam_core.document import Document
 from upseam_core.records import Reference, Server, Slot, Spelling
-from upseam_core.references.prose import qualifier_at
+from upseam_core.references.prose import NAME_CHARACTERS, qualifier_at
 from upseam_core.spelling import key_before
 
-_NAME = string.ascii_letters + string.digits + "_-"
 _REACH = 200
 
 
 def reference_at(binder: Binder, document: Document, offset: int) -> tuple[Reference, Server] | None:
     around = document.text[max(0, offset - _REACH) : offset + _REACH]
-    words = [word for word in binder.survey.documents.vocabulary.names if word in around]
+    names = binder.survey.documents.vocabulary.names
+    words = [word for word in names if word in around]
     here = [it for it in document.references(words) if it.start <= offset <= it.end]
     bound = [(it, servers[0]) for it in here if (servers := binder.servers(document, it))]
     best = max(bound, key=lambda pair: (pair[1].provider is not None, pair[0].end - pair[0].start), default=None)
@@ -29,7 +27,10 @@ def offers(binder: Binder, document: Document, offset: int) -> list[tuple[Refere
         return []
     text = document.text
     before, after = text[max(slot.start, offset - _REACH) : offset], text[offset : min(slot.end, offset + _REACH)]
-    first, end = offset - len(before) + len(before.rstrip(_NAME)), offset + len(after) - len(after.lstrip(_NAME))
+    first, end = (
+        offset - len(before) + len(before.rstrip(NAME_CHARACTERS)),
+        offset + len(after) - len(after.lstrip(NAME_CHARACTERS)),
+    )
     starts = [first, *(at + 1 for at in range(first, offset) if text[at] in "_-")]
     forms = [(start, form) for start in starts if (form := _form_at(text, slot, start))]
     for start, (key, spelling) in sorted(forms, key=lambda pair: pair[1][1] == "T"):
@@ -52,5 +53,5 @@ def _form_at(text: str, slot: Slot, start: int) -> tuple[str, Spelling] | None:
         form = qualifier_at(text, slot, start)
         return form and form[:2]
     before = text[max(slot.start, start - _REACH) : start]
-    prefix = before[len(before.rstrip(f"{_NAME}./:@(")) :]
+    prefix = before[len(before.rstrip(f"{NAME_CHARACTERS}./:@(")) :]
     return next(((key, it) for it in slot.spellings if (key := key_before(prefix, it)) is not None), None)

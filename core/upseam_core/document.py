@@ -1,6 +1,7 @@
 """One file, parsed no further than a question about it requires."""
 
-from collections.abc import Iterable
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterable, Iterator
 from functools import cached_property
 
 from upseam_core.binding.keys import key_form
@@ -13,7 +14,8 @@ from upseam_core.records import Reading, Reference, Slot
 from upseam_core.references.lists import references_in_list
 from upseam_core.references.options import option_slots
 from upseam_core.references.passage import Passages
-from upseam_core.references.prose import references_in_prose
+from upseam_core.references.prose import reference_in_prose
+from upseam_core.syntax.yaml import body_start
 from upseam_core.text import decode
 from upseam_core.vocabulary import Vocabulary
 
@@ -27,13 +29,21 @@ class Document:
         self.path, self.type, self.data = path, file_type, data
         self.problem: Unreadable | None = None
         self._vocabulary, self._recogniser = vocabulary, recogniser
-        self._in_prose: dict[str, list[Reference]] = {}
+        self._references: dict[str, list[Reference]] = {}
+        self._listed: dict[int, dict[tuple[int, int], list[Reference]]] = {}
+        self._beside: dict[tuple[str, str], list[Slot]] = {}
 
     @property
     def is_config(self) -> bool:
         """Whether its entries speak for other files too."""
         files = self.type.files
         return files.format not in ("prose", "code") and not files.reader
+
+    @property
+    def may_matter(self) -> bool:
+        files = self.type.files
+        is_wanted_whole = bool(files.servers) or files.certain if self.is_config else files.format != "prose"
+        return is_wanted_whole or bool(self.words)
 
     @cached_property
     def words(self) -> frozenset[str]:
@@ -50,8 +60,10 @@ class Document:
 
     @cached_property
     def outline(self) -> Reading:
-        """The reading without positions, and so perhaps without slots."""
-        return self._read(located=False) if self.is_config else self.reading
+        """The entries at least, by the cheapest reading that finds them all."""
+        if self.is_config or (self.type.files.format == "prose" and not self._has_telling_header()):
+            return self._read(located=False)
+        return self.reading
 
     @cached_property
     def reading(self) -> Reading:
@@ -65,37 +77,28 @@ class Document:
         ]
         return reading._replace(slots=(*reading.slots, *options))
 
-    @cached_property
-    def listed(self) -> list[Reference]:
-        """The references outside running text."""
-        slots = [slot for slot in self.reading.slots if "prose" not in slot.spellings]
-        return [
-            self._styled(it) for slot in slots for it in references_in_list(self.text, slot, self._vocabulary.names)
-        ]
-
     def references(self, words: Iterable[str]) -> list[Reference]:
         """The references to these names, given as written."""
-        names = self._vocabulary.names
-        wanted = {word: names[word] for word in words if word in names}
-        values = set(wanted.values())
-        found = [reference for reference in self.listed if reference.name in values]
-        for word, name in wanted.items():
-            if word not in self._in_prose:
-                self._in_prose[word] = [
-                    self._styled(reference)
-                    for slot in self._prose_slots
-                    for reference in references_in_prose(self.passages, slot, word, name)
-                ]
-            found += self._in_prose[word]
+        found = []
+        for word in words:
+            if word not in self._references:
+                name = self._vocabulary.names.get(word)
+                self._references[word] = [self._styled(it) for it in self._references_to(word, name)] if name else []
+            found += self._references[word]
         return found
 
-    def lists(self, reference: Reference, name: str) -> bool:
-        """Whether the list that holds the reference also holds this name, of the same server."""
-        return not reference.setting and (reference.slot.group, key_form(reference.key), name) in self._members
+    def toolsets(self) -> list[Reference]:
+        slots = (slot for slot in self.reading.slots if slot.kind == "toolset")
+        return [reference for slot in slots for reference in references_in_list(self.text, slot, {})]
 
-    @cached_property
-    def _members(self) -> set[tuple[int, str, str]]:
-        return {(it.slot.group, key_form(it.key), it.name) for it in self.listed if it.slot.group >= 0}
+    def beside(self, reference: Reference, name: str) -> list[Slot]:
+        """The slots outside running text where this name stands under the reference's key."""
+        question = key_form(reference.key), name
+        if question not in self._beside:
+            found = self.references(self.words & {name, name.replace("-", "_")})
+            listed = [it.slot for it in found if it.name == name and not it.setting and key_form(it.key) == question[0]]
+            self._beside[question] = list({(slot.group, slot.mapping): slot for slot in listed}.values())
+        return self._beside[question]
 
     def slot_at(self, offset: int) -> Slot | None:
         return next((slot for slot in self.reading.slots if slot.start <= offset <= slot.end), None)
@@ -109,8 +112,42 @@ class Document:
         self.__dict__.pop("passages", None)
 
     @cached_property
-    def _prose_slots(self) -> list[Slot]:
-        return [slot for slot in self.reading.slots if "prose" in slot.spellings]
+    def _slots(self) -> tuple[list[int], list[Slot]]:
+        """In order of position, with their starts."""
+        slots = sorted((self.reading if self.is_config else self.outline).slots, key=lambda slot: slot.start)
+        return [slot.start for slot in slots], slots
+
+    def _references_to(self, word: str, name: str) -> Iterator[Reference]:
+        """Only the slots that hold the word are looked into."""
+        text, (starts, slots) = self.text, self._slots
+        at = text.find(word) if slots else -1
+        while at >= 0:
+            index = bisect_right(starts, at) - 1
+            slot = slots[index]
+            if slot.start <= at < slot.end:
+                if "prose" in slot.spellings:
+                    if reference := reference_in_prose(self.passages, slot, at, word, name):
+                        yield reference
+                else:
+                    yield from self._listed_in(index).get((at, at + len(word)), ())
+            at = text.find(word, at + len(word))
+
+    def _listed_in(self, index: int) -> dict[tuple[int, int], list[Reference]]:
+        """By span. Slots with one start are one text in several roles, as a constant that two lists share."""
+        if index not in self._listed:
+            starts, slots = self._slots
+            spans = self._listed[index] = {}
+            for slot in slots[bisect_left(starts, starts[index]) : index + 1]:
+                for reference in references_in_list(self.text, slot, self._vocabulary.names):
+                    spans.setdefault((reference.start, reference.end), []).append(reference)
+        return self._listed[index]
+
+    def _has_telling_header(self) -> bool:
+        """Whether the front matter must be parsed: it holds a known name or a server, or says what the file is."""
+        if self.problem:
+            return False
+        header = self.text[: body_start(self.text)]
+        return bool(header) and (bool(self.type.files.reader) or any(word in header for word in self.words))
 
     def _styled(self, reference: Reference) -> Reference:
         if self.type.client.underscores and reference.spelling == "mcp__S__T":

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from upseam_core.binding.launches import Recogniser
 from upseam_core.catalog.store import Catalog
 from upseam_core.clients.classify import classify
-from upseam_core.clients.model import FileType
+from upseam_core.clients.model import Files, FileType
 from upseam_core.clients.table import ANY_CLIENT, INCLUDED
 from upseam_core.document import Document
 from upseam_core.errors import Unreadable
@@ -18,6 +18,7 @@ from upseam_core.trees import MAX_FILE_BYTES, Tree, too_large
 from upseam_core.vocabulary import Vocabulary
 
 _INCLUDED = FileType(ANY_CLIENT, INCLUDED, "")
+_NAMED_CONFIG = FileType(ANY_CLIENT, Files((), "json", ("mcpServers",), certain=False), "")
 
 
 class Edits(NamedTuple):
@@ -35,6 +36,7 @@ class Documents:
         self._base_catalog, self._last_settings = catalog, last_settings
         self._loaded: dict[str, Document | None] = {}
         self._half_typed: dict[str, Document] = {}
+        self.named_configs: dict[str, Document | None] = {}
 
     @cached_property
     def setup(self) -> Setup:
@@ -74,7 +76,7 @@ class Documents:
     def get(self, path: str) -> Document | None:
         """The file as other files see it. None also when its bytes show that it cannot matter."""
         if path not in self._loaded:
-            document = self._load(path, always=False)
+            document = self._load(path, self.__dict__.get("types", {}).get(path) or self.type_of(path), always=False)
             if document and path in self.edits.last_good and document.is_broken:
                 self._half_typed[path] = document
                 document = self._document(path, document.type, self.edits.last_good[path])
@@ -88,7 +90,20 @@ class Documents:
 
     def open(self, path: str) -> Document | None:
         """The same, even if it holds no known name."""
-        return self.current(path) or self._load(path, always=True)
+        return self.current(path) or self._load(path, self.type_of(path), always=True)
+
+    def is_input(self, path: str) -> bool:
+        """Whether the settings or a workflow, as far as they have been read, name this file."""
+        return path in self.setup.inputs or path in self.named_configs
+
+    def named_config(self, path: str) -> Document | None:
+        """A file that a workflow names as its config, which may be called anything."""
+        if self.type_of(path):
+            return self.get(path)
+        if path not in self.named_configs:
+            is_inside = path in self._listed
+            self.named_configs[path] = self._load(path, _NAMED_CONFIG, always=True) if is_inside else None
+        return self.named_configs[path]
 
     def each(self, paths: Iterable[str]) -> list[Document]:
         return [document for path in paths if (document := self.get(path))]
@@ -105,8 +120,7 @@ class Documents:
         listed = self.tree.paths()
         return [*listed, *(path for path in self.edits.unsaved if is_settings_file(path) and path not in listed)]
 
-    def _load(self, path: str, always: bool) -> Document | None:
-        file_type = self.__dict__.get("types", {}).get(path) or self.type_of(path)
+    def _load(self, path: str, file_type: FileType | None, always: bool) -> Document | None:
         if not file_type:
             return None
         text_format = file_type.files.format
@@ -120,7 +134,7 @@ class Documents:
             document.problem = problem.with_traceback(None)
             return document
         document = self._document(path, file_type, data)
-        return document if always or text_format != "prose" or document.words else None
+        return document if always or document.may_matter else None
 
     def _document(self, path: str, file_type: FileType, data: bytes) -> Document:
         return Document(path, file_type, data, self.vocabulary, self.recogniser)

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 from upseam_core.patterns import lazy
 from upseam_core.records import Finding
 from upseam_core.settings import OWN_FILE, literal_pattern
-from upseam_core.syntax.yaml import front_matter, parse_yaml
+from upseam_core.syntax.yaml import body_start, front_matter, parse_yaml
 from upseam_core.text import Lines
 
 if TYPE_CHECKING:
@@ -38,7 +38,7 @@ def comment_for(project: "Project", finding: Finding) -> tuple[int, str] | None:
     newline = "\r\n" if "\r\n" in text else "\n"
     indent = line[: len(line) - len(line.lstrip())]
     slot = document.slot_at(finding.start)
-    if text_format == "prose" and finding.start >= front_matter(text)[1]:
+    if text_format == "prose" and finding.start >= body_start(text):
         return (
             None if document.passages.is_in_block(finding.start) else (start + len(line.rstrip()), f" <!-- {MARK} -->")
         )
@@ -48,7 +48,7 @@ def comment_for(project: "Project", finding: Finding) -> tuple[int, str] | None:
     is_hash = text_format in ("prose", "yaml", "toml") or finding.path.endswith(".py")
     comment = f"{indent}{'#' if is_hash else '//'} {MARK}{newline}"
     if text_format in ("prose", "yaml"):
-        parse = parse_yaml if text_format == "yaml" else lambda source: front_matter(source)[0]
+        parse = parse_yaml if text_format == "yaml" else front_matter
         if parse(text[:start] + comment + text[start:]) != parse(text):
             return None
     return start, comment

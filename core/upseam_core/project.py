@@ -1,6 +1,6 @@
 """One repository's findings: the one door through which both front ends come."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from functools import cached_property
 
 from upseam_core.binding.survey import Survey
@@ -16,6 +16,7 @@ from upseam_core.syntax.located import Text
 from upseam_core.text import decode
 from upseam_core.trees import Tree
 from upseam_core.verdicts.findings import unreadable
+from upseam_core.verdicts.guards import DeadGuards
 from upseam_core.verdicts.judge import Judge
 
 
@@ -40,7 +41,7 @@ class Project:
         return [*checked, *self.documents.setup.problems]
 
     def reads(self, path: str) -> bool:
-        return is_settings_file(path) or bool(self.documents.type_of(path)) or path in self.documents.setup.inputs
+        return is_settings_file(path) or bool(self.documents.type_of(path)) or self.documents.is_input(path)
 
     def document(self, path: str) -> Document | None:
         return self.documents.open(path)
@@ -64,15 +65,16 @@ class Project:
         return list(self.documents.setup.by_folder.values())
 
     def findings(self, path: str) -> tuple[Finding, ...]:
-        problems = self.documents.setup.problems
-        if problems and not self.editing:
-            raise UpseamError("; ".join(f"{path}: {problem}" for path, problem in problems.items()))
+        problems = self._settings_problems()
         if path in problems:
             return (unreadable(path, f"These settings cannot be used: {problems[path]}."),)
-        return tuple(map(self._unless_it_undoes_a_guard, self._findings_alone(path)))
+        return tuple(map(self._dead_guards.restrain, self._findings_alone(path)))
 
     def check(self, paths: Iterable[str] | None = None) -> list[Finding]:
-        by_path = {path: self.findings(path) for path in sorted(self.paths() if paths is None else paths)}
+        ordered = sorted(self.paths() if paths is None else paths)
+        problems = self._settings_problems()
+        self.documents.vocabulary.expect(len(ordered))
+        by_path = {path: self.findings(path) for path in ordered if path in problems or self._to_judge(path)}
         # CLAUDE.md is often a link to AGENTS.md: one text, so one report.
         links = getattr(self.tree, "links", {})
         found: list[Finding] = []
@@ -95,9 +97,7 @@ class Project:
         return moved
 
     def servers(self) -> list[Server]:
-        from upseam_core.binding.inventory import servers_in_use
-
-        return servers_in_use(self.judge.binder)
+        return self._servers
 
     def providers_in_use(self) -> frozenset[str]:
         return frozenset(server.provider.id for server in self.servers() if server.provider)
@@ -136,6 +136,7 @@ class Project:
 
     def forget_findings(self, path: str | None = None) -> None:
         """After a change to one file: its own findings, or with None everything that was worked out from the files."""
+        self.__dict__.pop("_servers", None)
         if path is not None:
             self._own_findings.pop(path, None)
             self.judge.binder.forget(path)
@@ -145,38 +146,33 @@ class Project:
             self.__dict__.pop(name, None)
 
     @cached_property
+    def _servers(self) -> list[Server]:
+        from upseam_core.binding.inventory import servers_in_use
+
+        return servers_in_use(self.judge.binder)
+
+    @cached_property
     def _home_documents(self) -> Documents | None:
         return Documents(self._home, self.catalog) if self._home else None
 
+    def _settings_problems(self) -> Mapping[str, str]:
+        """Outside an editor they stop the check: without its ignores, it would raise false alarms."""
+        problems = self.documents.setup.problems
+        if problems and not self.editing:
+            raise UpseamError("; ".join(f"{path}: {problem}" for path, problem in problems.items()))
+        return problems
+
+    def _to_judge(self, path: str) -> Document | None:
+        return None if self.settings_for(path).ignores_path(path) else self.documents.current(path)
+
     def _findings_alone(self, path: str) -> list[Finding]:
         if path not in self._own_findings:
-            document = None if self.settings_for(path).ignores_path(path) else self.documents.current(path)
-            if not document:
+            if not (document := self._to_judge(path)):
                 return []
             self._own_findings[path] = self.judge.findings(document)
             document.release()
         return self._own_findings[path]
 
-    def _unless_it_undoes_a_guard(self, finding: Finding) -> Finding:
-        """Selecting a successor while the rule that blocked part of it is dead would switch that part on."""
-        if finding.code != "merged" or finding.role != "selects" or not finding.fixable:
-            return finding
-        guard = self._dead_guards.get((finding.provider, finding.replacement))
-        if not guard:
-            return finding
-        rule = f"the dead rule for `{guard.name}` at {guard.path}:{guard.line}"
-        reason = f"`{finding.replacement}` also does what {rule} blocked; mend that rule first"
-        return finding._replace(new_text="", fix_title="", no_fix=reason)
-
     @cached_property
-    def _dead_guards(self) -> dict[tuple[str, str], Finding]:
-        changed = self.catalog.changed
-        documents = [it for it in self.documents.each(self.documents.types) if not changed.isdisjoint(it.words)]
-        guarding = [it for it in documents if any(slot.role == "blocks" for slot in it.reading.slots)]
-        return {
-            (finding.provider, finding.replacement): finding
-            for document in reversed(guarding)
-            if not self.settings_for(document.path).ignores_path(document.path)
-            for finding in self.judge.findings(document)
-            if finding.role == "blocks" and finding.needs_a_person
-        }
+    def _dead_guards(self) -> DeadGuards:
+        return DeadGuards(self.survey, self.judge)

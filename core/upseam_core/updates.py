@@ -9,7 +9,7 @@ from upseam_core.settings_files import is_settings_file
 
 def apply_update(project: Project, path: str, data: bytes | None) -> bool:
     documents = project.documents
-    if is_settings_file(path) or path in documents.setup.inputs:
+    if is_settings_file(path) or documents.is_input(path):
         return _reload_settings(project, path, data)
     was_listed = path in documents.types
     old = documents.get(path) if was_listed or path in documents.edits.unsaved else None
@@ -35,7 +35,11 @@ def _reload_settings(project: Project, path: str, data: bytes | None) -> bool:
     _set_unsaved(old, path, data)
     new = old.renewed(before.by_folder if project.editing else {})
     has_team = any(settings.providers for setup in (before, new.setup) for settings in setup.by_folder.values())
-    if not has_team and (new.setup.by_folder, new.setup.problems) == (before.by_folder, before.problems):
+    if (
+        not has_team
+        and is_settings_file(path)
+        and (new.setup.by_folder, new.setup.problems) == (before.by_folder, before.problems)
+    ):
         return False
     project.documents = new
     project.forget_findings()

@@ -1,9 +1,8 @@
 """The names that the catalog knows, and one pass over a file's bytes to learn which of them it holds."""
 
-from collections.abc import Collection
 from functools import cache, cached_property
 
-from ahocorasick_rs import BytesAhoCorasick, Implementation
+from ahocorasick_rs import BytesAhoCorasick, Implementation, MatchKind
 
 from upseam_core.catalog.store import Catalog
 from upseam_core.readers.code import MARKERS
@@ -19,7 +18,9 @@ _BEFORE_ONE_WORD = ("__", '"', "'", "_", "/", ".", ":", ",", "=", "(", "|", "- "
 OWN_SERVERS = ("mcpServers", "mcp-servers", "mcp_servers")
 OWN_CALLS = "mcp_tool"
 # Past this many bytes, an automaton that is slower to build and faster to run pays for itself.
-_BULK_BYTES = 500_000
+_BULK_BYTES = 1_000_000
+_BULK_FILES = 300
+_WORD_BYTES = frozenset(byte for byte in range(128) if chr(byte).isalnum() or chr(byte) == "_")
 
 
 @cache
@@ -48,11 +49,16 @@ class Vocabulary:
         return underscored | {name: name for name in self._owners}
 
     def found_in(self, data: bytes) -> frozenset[str]:
-        """The names as written, and the signs of own servers and calls, that occur, even inside longer words."""
+        """The names as written, and the signs of own servers and calls, that end a word somewhere."""
         self._bytes_seen += len(data)
         automaton = self._bulk if self._bytes_seen > _BULK_BYTES else self._quick
-        words = self._patterns[1]
-        return frozenset({words[index] for index, _, _ in automaton.find_matches_as_indexes(data, overlapping=True)})
+        words, size = self._patterns[1], len(data)
+        hits = automaton.find_matches_as_indexes(data, overlapping=True)
+        return frozenset({words[index] for index, _, end in hits if end == size or data[end] not in _WORD_BYTES})
+
+    def expect(self, files: int) -> None:
+        """Take the bulk automaton from the start when many files are coming."""
+        self._bytes_seen += _BULK_BYTES * (files > _BULK_FILES)
 
     def could_be_mcp_code(self, data: bytes) -> bool:
         return bool(self._markers.find_matches_as_indexes(data))
@@ -70,16 +76,13 @@ class Vocabulary:
 
     @cached_property
     def _quick(self) -> BytesAhoCorasick:
-        return _automaton(self._patterns[0], Implementation.NoncontiguousNFA)
+        return BytesAhoCorasick(self._patterns[0], implementation=Implementation.NoncontiguousNFA)
 
     @cached_property
     def _bulk(self) -> BytesAhoCorasick:
-        return _automaton(self._patterns[0], Implementation.DFA)
+        return BytesAhoCorasick(self._patterns[0], implementation=Implementation.DFA)
 
     @cached_property
     def _markers(self) -> BytesAhoCorasick:
-        return _automaton(MARKERS, Implementation.DFA)
-
-
-def _automaton(patterns: Collection[bytes], implementation: Implementation) -> BytesAhoCorasick:
-    return BytesAhoCorasick(patterns, implementation=implementation)
+        # Only a leftmost search of a few dozen patterns uses SIMD, which is five times as fast.
+        return BytesAhoCorasick(MARKERS, MatchKind.LeftmostFirst)

@@ -76,7 +76,7 @@ def test_naming_the_product_is_enough_for_a_warning_on_a_distinctive_name():
 
 def test_a_tool_that_could_hardly_be_anothers_is_a_warning_with_no_other_sign():
     assert said({"AGENTS.md": "Use the `tavily-extract` tool."}) == ["tavily-extract renamed warning"]
-    assert said({"AGENTS.md": "The `tavily-extract` script is ours."}) == []
+    assert said({"AGENTS.md": "The `get_workflow_run` tool is ours."}) == []
     assert said({"AGENTS.md": "`resolve-library-id`\n\nThen the `get-library-docs` tool."}) == [
         "get-library-docs renamed warning"
     ]

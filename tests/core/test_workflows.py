@@ -72,8 +72,15 @@ def test_a_workflow_governs_the_command_that_it_runs_and_no_other():
         f"uses: google-github-actions/run-gemini-cli@v0\nwith:\n  settings: '{settings}'\n  prompt: /triage"
     )
     command = 'prompt = "Use `get_issue`, then `issue_write`."\n'
-    files = {PATH: workflow, ".github/commands/triage.toml": command, ".github/commands/other.toml": command}
+    files = {
+        PATH: workflow,
+        ".github/commands/triage.toml": command,
+    }
     assert said(files) == ["issue_write too-new error"]
+    assert said(files | {".mcp.json": mcp_json(github=GITHUB), "commands/other.toml": command}) == [
+        "issue_write too-new error",
+        *NEWEST,
+    ]
 
 
 def test_a_name_that_a_workflows_old_server_has_is_not_an_error_elsewhere():

@@ -31,7 +31,7 @@ class KeyBinder:
         answers, question = self._answers.setdefault(document.path, {}), (key, id(scope), shortened)
         if question not in answers:
             found = self._through_proxy(document, key) or self._find(document, key, scope, shortened)
-            answers[question] = distinct(self._as_stated(document.path, key, server) for server in found)
+            answers[question] = distinct(self.as_stated(document.path, key, server) for server in found)
         return answers[question]
 
     def launched(self, document: Document, key: str, launch: Launch) -> Server:
@@ -39,16 +39,16 @@ class KeyBinder:
         return self.of_entry(entry)
 
     def of_entry(self, entry: Entry) -> Server:
-        return self._as_stated(entry.path, entry.key, self._recogniser.server(entry))
+        return self.as_stated(entry.path, entry.key, self._recogniser.server(entry))
 
     def stated(self, path: str) -> list[Server]:
         return [
-            self._as_stated(path, key, Server(key, None, "stated"))
+            self.as_stated(path, key, Server(key, None, "stated"))
             for key in self._documents.setup.nearest(path).servers
         ]
 
     def restated(self, path: str, declared: Iterable[Declared]) -> list[Server]:
-        return distinct(self._as_stated(path, it.server.key, it.server) for it in declared)
+        return distinct(self.as_stated(path, it.server.key, it.server) for it in declared)
 
     def scopes(self, document: Document, scope: Scope | None) -> Sequence[Scope]:
         """The workflow steps that run this text: its own, or those that run the command file that it is."""
@@ -60,11 +60,11 @@ class KeyBinder:
         name = name.rpartition(".")[0].replace("/", ":")
         return self.survey.commands.get((document.type.base, name), [])
 
-    def entries_in(self, scope: Scope, base: str) -> list[Entry]:
-        configs = (self._documents.get(path) or self._documents.get(base + path) for path in scope.configs)
+    def entries_in(self, scope: Scope) -> list[Entry]:
+        configs = (self._documents.named_config(path) for path in scope.configs)
         return [*(entry for config in configs if config for entry in config.outline.entries), *scope.entries]
 
-    def _as_stated(self, path: str, key: str, server: Server) -> Server:
+    def as_stated(self, path: str, key: str, server: Server) -> Server:
         stated = self._documents.setup.nearest(path).servers
         forms = (key_form(key), key_form(split_plugin(key)[1])) if stated else ()
         value = next((value for form in forms for it, value in stated.items() if key_form(it) == form), None)
@@ -97,18 +97,12 @@ class KeyBinder:
         return [self._recogniser.server(entry) for entry in own] or self._in_repository(document, key, shortened)
 
     def _in_step(self, document: Document, key: str, scope: Scope) -> list[Server]:
-        entries = [it for it in self.entries_in(scope, document.type.base) if key_form(it.key) == key_form(key)]
+        entries = [it for it in self.entries_in(scope) if key_form(it.key) == key_form(key)]
         if entries and (entries[0].enabled or not entries[0].built_in):
             server = self._recogniser.server(entries[0])
-            unseen = (
-                server.how == "client"
-                and scope.configs
-                and entries[0].client != "gh-aw"
-                and not all(map(self._documents.get, scope.configs))
-            )
-            return [
-                server._replace(doubt="the step loads a config that is not in the repository") if unseen else server
-            ]
+            if entries[0].built_in and not all(map(self._documents.named_config, scope.configs)):
+                return [server._replace(doubt="the step loads a config that is not in the repository")]
+            return [server]
         found = self._in_repository(document, key, False, at_home=False)
         # The action would have started its own server under this key, but did not: there is none.
         return [Server(key, None, "client")] if entries and found[0].how == "assumed" else found

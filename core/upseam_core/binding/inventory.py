@@ -4,30 +4,35 @@ from upseam_core.binding.binder import Binder
 from upseam_core.binding.keys import key_form
 from upseam_core.binding.reach import Strength
 from upseam_core.document import Document
+from upseam_core.patterns import lazy
 from upseam_core.records import Reference, Server
+from upseam_core.vocabulary import OWN_SERVERS
+
+_CLAUDE_KEY = lazy(r'"mcp__([\w-]{1,100}?)(?:__|")')
 
 
 def servers_in_use(binder: Binder) -> list[Server]:
     keys, survey = binder.keys, binder.survey
     documents = survey.documents
-    checked = documents.each(path for path in documents.types if not documents.setup.nearest(path).ignores_path(path))
-    entries = [
-        entry for document in checked for entry in document.outline.entries if entry.enabled or not entry.built_in
+    checked = [
+        it for it in documents.each(documents.types) if not documents.setup.nearest(it.path).ignores_path(it.path)
     ]
-    servers = [keys.of_entry(entry) for entry in entries]
+    entries = ((it.server.entry, it.server) for it in survey.declared if it.server.entry)
+    servers = [keys.as_stated(entry.path, entry.key, server) for entry, server in entries]
+    servers += (server for document in checked if not document.is_config for server in _own_servers(binder, document))
     declared = {key_form(server.key) for server in servers}
     others = [server for settings in documents.setup.by_folder.values() for server in keys.stated(settings.path)]
-    for document in checked:
-        for reference in document.references(document.words):
-            is_tied = reference.slot.launch is not None and not reference.key
-            if is_tied or (reference.key and key_form(reference.key) not in declared):
-                found = binder.servers(document, reference)
-                others += (it for it in found if _is_shown_by(reference, it, binder))
-    by_key: dict[tuple[str, str], Server] = {}
-    for server in others:
-        if key_form(server.key) not in declared or not server.key:
-            by_key.setdefault((key_form(server.key), server.provider.id if server.provider else ""), server)
-    return servers + list(by_key.values())
+    # Permission rules show servers that each user sets up alone, known to the catalog or not.
+    rules = [it for it in checked if it.is_config and b'"mcp__' in it.data]
+    ruled = {key: document for document in rules for key in _CLAUDE_KEY().findall(document.text)}
+    others += (keys.servers(document, key)[0] for key, document in ruled.items() if key_form(key) not in declared)
+    seen = {server.provider.id for server in servers + others if server.provider}
+    unseen = (
+        provider for provider in survey.catalog.providers.values() if provider.watched and provider.id not in seen
+    )
+    others += filter(None, map(binder.evidence.in_use, unseen))
+    by_key = {key_form(server.key): server for server in reversed(others) if key_form(server.key) not in declared}
+    return servers + list(reversed(by_key.values()))
 
 
 def servers_near(binder: Binder, document: Document, reference: Reference) -> list[Server]:
@@ -37,8 +42,10 @@ def servers_near(binder: Binder, document: Document, reference: Reference) -> li
     return [it.servers[0] for it in reached if it.strength == Strength.IN_USE]
 
 
-def _is_shown_by(reference: Reference, server: Server, binder: Binder) -> bool:
-    """A key counts as a server when it is spelled as only a server can be, or stands before its provider's tool."""
-    if server.provider is None:
-        return reference.spelling == "mcp__S__T"
-    return server.provider.id in binder.survey.catalog.owners.get(reference.name, ())
+def _own_servers(binder: Binder, document: Document) -> list[Server]:
+    """The servers of a workflow, an agent or a program. Those that name no known tool are not worth a parse."""
+    if not document.words or (document.type.files.format == "prose" and document.words.isdisjoint(OWN_SERVERS)):
+        return []
+    reading = document.outline
+    servers = [binder.keys.of_entry(entry) for entry in reading.entries if entry.enabled or not entry.built_in]
+    return servers + [binder.keys.launched(document, "", launch) for launch in reading.launches]

@@ -74,5 +74,5 @@ def _own_servers(keys: KeyBinder, document: Document, scope: Scope | None) -> li
     if not scopes:
         return [keys.of_entry(entry) for entry in document.outline.entries]
     # In a step, only the first entry under a key runs.
-    steps = [{it.key: it for it in reversed(keys.entries_in(step, document.type.base))} for step in scopes]
+    steps = [{it.key: it for it in reversed(keys.entries_in(step))} for step in scopes]
     return [keys.of_entry(entry) for step in steps for entry in step.values() if entry.enabled]

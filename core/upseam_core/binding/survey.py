@@ -12,7 +12,10 @@ from typing import NamedTuple, TypeVar
 from upseam_core.binding.keys import key_form
 from upseam_core.document import Document
 from upseam_core.documents import Documents
+from upseam_core.patterns import lazy
 from upseam_core.records import Reference, Scope, Server
+
+_RUNS_A_COMMAND = lazy(r"""prompt:[\s|>"'-]{0,80}/""")
 
 K = TypeVar("K")
 V = TypeVar("V")
@@ -55,7 +58,9 @@ class Survey:
     @cached_property
     def workflows(self) -> list[Document]:
         types = self.documents.types
-        return self.documents.each(path for path in types if types[path].files.reader == "workflow")
+        found = self.documents.each(path for path in types if types[path].files.reader == "workflow")
+        # One that names no tool matters to other files only through a slash command that it runs.
+        return [workflow for workflow in found if workflow.words or _RUNS_A_COMMAND().search(workflow.text)]
 
     @cached_property
     def commands(self) -> dict[tuple[str, str], list[Scope]]:
@@ -76,8 +81,13 @@ class Survey:
 
     def names_of(self, provider_id: str) -> list[str]:
         """The provider's names that occur anywhere."""
-        owners, names = self.catalog.owners, self.documents.vocabulary.names
-        return sorted({names[word] for word in self._holding if word in names and provider_id in owners[names[word]]})
+        return self._names_by_provider.get(provider_id, [])
+
+    @cached_property
+    def _names_by_provider(self) -> dict[str, list[str]]:
+        names = self.documents.vocabulary.names
+        present = sorted({names[word] for word in self._holding if word in names})
+        return _grouped((owner, name) for name in present for owner in self.catalog.owners[name])
 
     def holding(self, word: str) -> Sequence[Document]:
         return self._holding.get(word, ())
@@ -105,16 +115,14 @@ def nearest(candidates: Sequence[Declared], path: str, client: str) -> list[Decl
     """The same client's closest config above `path`, else any client's, else the closest elsewhere. Ties all count."""
     above = [it for it in candidates if path.startswith(it.base)]
     if above:
-        ranks = [(int(it.client == client), len(it.base)) for it in above]
+        ranks = [(it.client == client, len(it.base)) for it in above]
     else:
-        ranks = [(_shared_folders(it.base, path), it.client == client) for it in candidates]
+        folder = path
+        while not (above := [it for it in candidates if it.base.startswith(folder)]) and folder:
+            folder = folder[: folder.rfind("/", 0, -1) + 1]
+        ranks = [(it.client == client, 0) for it in above]
     best = max(ranks, default=None)
-    return [it for it, rank in zip(above or candidates, ranks, strict=True) if rank == best]
-
-
-def _shared_folders(base: str, path: str) -> int:
-    pairs = zip(base.split("/"), path.split("/"), strict=False)
-    return next((depth for depth, (one, other) in enumerate(pairs) if one != other), 0)
+    return [it for it, rank in zip(above, ranks, strict=True) if rank == best]
 
 
 def _declared(documents: Documents) -> list[Declared]:

@@ -11,10 +11,11 @@ CODE = FileType(Client("code", "Code", ()), Files((), "code", certain=False), ""
 
 
 class _Rule(NamedTuple):
+    order: int
     folder: str  # "/" at both ends
     deep: bool
     prefix: str
-    suffix: str | None  # None: the prefix is the whole name
+    suffix: str
     client: Client
     files: Files
 
@@ -25,50 +26,44 @@ def classify(path: str) -> FileType | None:
     extension = name[name.rfind(".") :]
     if extension in SUFFIXES:
         return None if _is_foreign(folder) else CODE
-    if extension not in _rules() or name in HISTORY_FILES:
+    rules = _rules().get(extension)
+    if not rules or name in HISTORY_FILES or _is_foreign(folder):
         return None
-    for prefix, suffix, found in _rules_in(folder, extension):
-        if name == prefix if suffix is None else name.endswith(suffix) and name.startswith(prefix):
-            return found
+    whole = f"/{folder}/" if folder else "/"
+    lower = whole.lower()
+    candidates = [rule for clue in (name, *lower.split("/")[1:]) if clue in rules for rule in rules[clue]]
+    for _, within, deep, prefix, suffix, client, files in sorted(candidates):
+        is_there = within in lower if deep else lower.endswith(within)
+        if is_there and (name.endswith(suffix) and name.startswith(prefix) if suffix else name == prefix):
+            return FileType(client, files, _base(whole[1 : lower.rfind(within) + 1]))
     return None
 
 
 @cache
 def client_folders() -> frozenset[str]:
     """The dot folders that clients own, such as `.claude`."""
-    tops = {rule.folder.split("/")[1] for rules in _rules().values() for rule in rules}
+    patterns = (pattern for client in CLIENTS for files in client.files for pattern in files.patterns)
+    tops = {pattern.partition("/")[0] for pattern in patterns if "/" in pattern}
     return frozenset(top for top in tops if top.startswith(".")) - {".config", ".aws"}
 
 
 @cache
-def _rules() -> dict[str, list[_Rule]]:
-    by_extension: dict[str, list[_Rule]] = {}
-    for client in CLIENTS:
-        for files in client.files:
-            for pattern in files.patterns:
-                folder, _, name = f"/{pattern}".rpartition("/")
-                prefix, star, suffix = name.replace("**", "*").partition("*")
-                rule = _Rule(f"{folder}/", "**" in name, prefix, suffix if star else None, client, files)
-                by_extension.setdefault(name[name.rfind(".") :], []).append(rule)
-    return by_extension
+def _rules() -> dict[str, dict[str, list[_Rule]]]:
+    """By extension, then by a clue that the path must hold: the file's name, its folder's, or "" for none."""
+    rules: dict[str, dict[str, list[_Rule]]] = {}
+    rows = ((client, files, pattern) for client in CLIENTS for files in client.files for pattern in files.patterns)
+    for order, (client, files, pattern) in enumerate(rows):
+        folder, _, name = f"/{pattern}".rpartition("/")
+        prefix, star, suffix = name.replace("**", "*").partition("*")
+        clue = "".join(folder.split("/")[1:2]) if star else name
+        rule = _Rule(order, f"{folder}/", "**" in name, prefix, suffix, client, files)
+        rules.setdefault(name[name.rfind(".") :], {}).setdefault(clue, []).append(rule)
+    return rules
 
 
 @lru_cache(4096)
 def _is_foreign(folder: str) -> bool:
     return not set(folder.split("/")).isdisjoint(FOREIGN_FOLDERS)
-
-
-@lru_cache(4096)
-def _rules_in(folder: str, extension: str) -> list[tuple[str, str | None, FileType]]:
-    if _is_foreign(folder):
-        return []
-    whole = f"/{folder}/" if folder else "/"
-    lower = whole.lower()
-    return [
-        (rule.prefix, rule.suffix, FileType(rule.client, rule.files, _base(whole[1 : lower.rfind(rule.folder) + 1])))
-        for rule in _rules()[extension]
-        if rule.folder in lower and (rule.deep or lower.endswith(rule.folder))
-    ]
 
 
 def _base(folder: str) -> str:

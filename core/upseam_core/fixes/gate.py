@@ -87,7 +87,7 @@ def _parsed(document: Document, text: str) -> object:
         from upseam_core.syntax.jsonc import parse_json
 
         return parse_json(text, located=False)
-    return parse_yaml(text) if text_format == "yaml" else front_matter(text)[0] if text_format == "prose" else None
+    return parse_yaml(text) if text_format == "yaml" else front_matter(text) if text_format == "prose" else None
 
 
 def _with_repeats(pairs: Iterable[tuple[str, object]]) -> object:

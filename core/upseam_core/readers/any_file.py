@@ -11,12 +11,12 @@ from upseam_core.syntax.yaml import parse_yaml
 
 
 def read_file(path: str, text: str, file_type: FileType, located: bool) -> Reading:
-    """Without `located`, the slots may be left out: entries alone are several times cheaper."""
+    """Unless `located`, a config gives no slots and Markdown only its body's, which is several times cheaper."""
     files = file_type.files
     if files.format == "code":
         return read_code(path, text)
     if files.format == "prose":
-        return read_markdown(path, text, file_type)
+        return read_markdown(path, text, file_type, with_header=located)
     if files.reader:
         from upseam_core.readers.workflow import read_compiled_workflow, read_workflow
 

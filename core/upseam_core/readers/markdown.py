@@ -8,16 +8,15 @@ from upseam_core.clients.places import AGENT_FRONT_MATTER
 from upseam_core.readers.structured import read_structured
 from upseam_core.records import NO_VENDOR, Entry, Launch, Reading, Scope, Slot
 from upseam_core.syntax.located import fields
-from upseam_core.syntax.yaml import front_matter
+from upseam_core.syntax.yaml import body_start, front_matter
 
 
-def read_markdown(path: str, text: str, file_type: FileType) -> Reading:
-    header, body = front_matter(text)
-    keys = fields(header)
+def read_markdown(path: str, text: str, file_type: FileType, with_header: bool) -> Reading:
+    keys = fields(front_matter(text)) if with_header else {}
     if file_type.files.reader == "any-markdown" and not any(keys.keys() >= set(it) for it in AGENT_FRONT_MATTER):
         return Reading()
-    reading = read_structured(keys, file_type.files, path, file_type.client.id, located=True)
-    slots = (*reading.slots, Slot(body, len(text), "mentions", ("prose", *file_type.client.prose)))
+    reading = read_structured(keys, file_type.files, path, file_type.client.id, located=True) if keys else Reading()
+    slots = (*reading.slots, Slot(body_start(text), len(text), "mentions", ("prose", *file_type.client.prose)))
     if file_type.files.reader == "agentic-workflow":
         if not keys:
             return Reading()
@@ -38,4 +37,4 @@ def _agentic_scope(path: str, github: Mapping[str, object], entries: tuple[Entry
         launch = Launch(("docker", "run", f"{GITHUB_IMAGE}:{version}"))
     else:
         launch, compiled = Launch(("docker", "run", GITHUB_IMAGE)), (f"{path[: -len('.md')]}.lock.yml",)
-    return Scope((*entries, Entry("github", launch, path, "gh-aw", built_in=True)), compiled)
+    return Scope((*entries, Entry("github", launch, path, "gh-aw")), compiled)

@@ -10,7 +10,7 @@ from upseam_core.records import Setting
 _REACH = 400
 _WORDS_OF_A_SENTENCE = 6
 
-_FENCE_LINE = lazy(r"[ \t>]*+(?:[-*] |\d+\. )?(```+|~~~+)([^`]*)")
+_FENCE = lazy(r"\n[ \t>*\d.-]*+(```++|~~~++)([^`\n]*+)(?!`)")
 _NEW_BLOCK = lazy(r"[ \t]*+(?:[-*+|#>]|\d+[.)]|```|\r?$)")
 _SENTENCE_END = (".", "!", "?", "|")
 _GONE_WORDS = (
@@ -102,12 +102,11 @@ class Passages:
         """Where code blocks open and close, in turn."""
         edges: list[int] = []
         opener = ""
-        for start in sorted({*self._lines_with("```"), *self._lines_with("~~~")}):
-            if fence := _FENCE_LINE().fullmatch(self.line(start, start)):
-                closes = bool(opener) and fence[1].startswith(opener) and not fence[2].strip()
-                if closes or not opener:
-                    opener = "" if closes else fence[1]
-                    edges.append(start)
+        for fence in _FENCE().finditer(f"\n{self.text}") if "```" in self.text or "~~~" in self.text else ():
+            closes = bool(opener) and fence[1].startswith(opener) and not fence[2].strip()
+            if closes or not opener:
+                opener = "" if closes else fence[1]
+                edges.append(fence.start())
         return edges
 
     @cached_property
@@ -115,14 +114,6 @@ class Passages:
         starts = [0] if self.text.startswith("#") else []
         starts += (heading.start() + 1 for heading in re.finditer(r"\n#+ ", self.text))
         return [start for start in starts if not self.is_in_block(start)]
-
-    def _lines_with(self, mark: str) -> list[int]:
-        found, at = [], self.text.find(mark)
-        while at >= 0:
-            first, last = self._line_span(at, at)
-            found.append(first)
-            at = self.text.find(mark, last)
-        return found
 
 
 def names_any(lower_text: str, words: tuple[str, ...]) -> bool:

@@ -1,15 +1,13 @@
 """Names in running text. Only the places where a known name occurs are looked at."""
 
-import string
-from collections.abc import Iterator
-
 from upseam_core.catalog.model import Kind
 from upseam_core.patterns import lazy
 from upseam_core.records import Reference, Slot, Spelling
 from upseam_core.references.passage import Passages
 from upseam_core.spelling import key_before
 
-_TOKEN = string.ascii_letters + string.digits + "_-./:@#"
+NAME_CHARACTERS = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-"
+_TOKEN = f"{NAME_CHARACTERS}./:@#"
 _LONGEST_PREFIX = 200
 # The start of a longer word, a glob, a file name or a path.
 _GOES_ON = lazy(r"[A-Za-z0-9_]|[-./][A-Za-z0-9*<{]|\*(?!\*)")
@@ -17,15 +15,13 @@ _SELF_EVIDENT: tuple[Spelling, ...] = ("mcp__S__T", "mcp_S_T", "mcp--S--T", "mcp
 _ANYWHERE: tuple[Spelling, ...] = ("@S:T", "@S/T", "S/T", "S.T", "S:T", "S__T")
 
 
-def references_in_prose(passages: Passages, slot: Slot, written: str, name: str) -> Iterator[Reference]:
-    text, goes_on = passages.text, _GOES_ON().match
-    start = text.find(written, slot.start, slot.end)
-    while start >= 0:
-        end = start + len(written)
-        if not goes_on(text, end, slot.end) and (form := qualifier_at(text, slot, start)):
-            key, spelling, kind = form
-            yield Reference(name, start, end, key, spelling, kind, slot, passages.setting(start, end))
-        start = text.find(written, end, slot.end)
+def reference_in_prose(passages: Passages, slot: Slot, start: int, written: str, name: str) -> Reference | None:
+    end = start + len(written)
+    if _GOES_ON().match(passages.text, end, slot.end) or not (form := qualifier_at(passages.text, slot, start)):
+        return None
+    key, spelling, kind = form
+    # A key sets a name off as well as backticks do.
+    return Reference(name, start, end, key, spelling, kind, slot, "marked" if key else passages.setting(start, end))
 
 
 def qualifier_at(text: str, slot: Slot, start: int) -> tuple[str, Spelling, Kind] | None:

@@ -13,6 +13,8 @@ from upseam_core.syntax.located import MAX_DEPTH, Text, too_deep
 _QUOTED = r""""(?:[^"\\]++|\\.)*+"|'(?:[^']++|'')*+'"""
 _GAP = lazy(r"(?:\s++|#[^\n]*+)*+")
 _KEY = lazy(r"""("[^"\n]*+"|'[^'\n]*+'|[^\s"'\[{|>#](?:[^:#\n]++|:(?=\S))*+)[ \t]*+:(?=\s|\Z)""")
+# Most lines are just `key: value`. One match reads such a line and reaches the first word of the next.
+_SIMPLE_LINE = lazy(r"([\w-]++): ([\w$./][^\r\n#]*+)(?<!\s)\r?\n( *+)(?=[\w-])")
 _TAGS = lazy(r"(?:(?:&|!!?)[\w-]++(?:[ \t]++|(?=\s)))*+")
 _WHOLE_QUOTED = lazy(rf"({_QUOTED})(?=[ \t\r]*+(?:#|\n|\Z))", re.S)
 _NEXT_LINE = lazy(r"\n([ \t]*+)([^\n]*+)")
@@ -31,13 +33,22 @@ def parse_yaml(text: str, start: int = 0, end: int | None = None) -> object:
     return reader.node(-1, 0)
 
 
-def front_matter(text: str) -> tuple[object, int]:
-    """A Markdown file's front matter, and where its body starts."""
+def front_matter(text: str) -> object:
+    start, end, _ = _fences(text)
+    return parse_yaml(text, start, end)
+
+
+def body_start(text: str) -> int:
+    return _fences(text)[2]
+
+
+def _fences(text: str) -> tuple[int, int, int]:
+    """Where a Markdown file's front matter starts and ends, and where its body starts."""
     opening = _FRONT_MATTER().match(text)
     closing = opening and _CLOSING_FENCE().search(text, opening.end() - 1)
     if not opening or not closing:
-        return None, 0
-    return parse_yaml(text, opening.end(), max(closing.start(), opening.end())), closing.end()
+        return 0, 0, 0
+    return opening.end(), max(closing.start(), opening.end()), closing.end()
 
 
 class _Reader:
@@ -94,7 +105,15 @@ class _Reader:
 
     def _mapping(self, column: int, indent: int, depth: int) -> dict[str, object]:
         found: dict[str, object] = {}
+        simple_line = _SIMPLE_LINE().match
         while self.at < self.end and (indent < 0 or self._column() >= column):
+            if (line := simple_line(self.text, self.at, self.end)) and len(line[3]) <= column:
+                value = _CONSTANTS[line[2]] if line[2] in _CONSTANTS else Text(line[2], *line.span(2))
+                found[Text(line[1], *line.span(1))] = value
+                self.at = line.end()
+                if len(line[3]) < column and indent >= 0:
+                    break
+                continue
             if key := _KEY().match(self.text, self.at, self.end):
                 own_column, self.at = self._column(), key.end()
                 found[self._text(*key.span(1))] = self.node(own_column, depth + 1, after_key=True)

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from upseam_core.document import Document
 from upseam_core.ignores import ignored_lines
-from upseam_core.records import Finding, Reference, Server
+from upseam_core.records import Finding, Reference, Server, Slot
 from upseam_core.settings import Settings
 from upseam_core.spelling import qualify, respell
 from upseam_core.text import Lines
@@ -27,9 +27,11 @@ def findings_of(document: Document, judged: Sequence[Judged], settings: Settings
     lines = Lines(document.text)
     quiet_lines, quiet_names = ignored_lines(document.text, lines), settings.ignored_names(document.path)
     found: dict[tuple[int, str], Finding] = {}
-    keys = {_as_key(it, it.name) for it in document.listed if it.slot.is_key}
+    new_keys: set[tuple[int, str, str]] = set()
     for reference, server, verdict in judged:
-        finding = _finding(document.path, lines, reference, server, _without_collision(reference, verdict, keys))
+        finding = _finding(
+            document.path, lines, reference, server, _without_collision(document, reference, verdict, new_keys)
+        )
         written = document.text[reference.start : reference.end]
         callings = (reference.name, written, qualify(reference.spelling, reference.key, written))
         is_quiet = finding.line in quiet_lines or finding.provider in settings.ignored_providers
@@ -44,20 +46,22 @@ def unreadable(path: str, message: str, text: str = "", offset: int = 0) -> Find
     return Finding(path, offset, offset, line, column, column, "unreadable", "warning", message)
 
 
-def _without_collision(reference: Reference, verdict: Verdict, keys: set[tuple[int, str, str]]) -> Verdict:
+def _without_collision(
+    document: Document, reference: Reference, verdict: Verdict, new_keys: set[tuple[int, str, str]]
+) -> Verdict:
     """A key cannot take a name that its mapping has already, or that another key's fix will give it."""
     if not reference.slot.is_key or verdict.no_fix or not verdict.replacement:
         return verdict
-    new_key = _as_key(reference, verdict.replacement)
-    if new_key in keys:
+    mapping = _mapping(reference.slot)
+    new_key = mapping, reference.key, verdict.replacement
+    if new_key in new_keys or mapping in map(_mapping, document.beside(reference, verdict.replacement)):
         return verdict._replace(no_fix=f"there would be two keys `{verdict.replacement}`")
-    keys.add(new_key)
+    new_keys.add(new_key)
     return verdict
 
 
-def _as_key(reference: Reference, name: str) -> tuple[int, str, str]:
-    slot = reference.slot
-    return slot.group if slot.mapping < 0 else slot.mapping, reference.key, name
+def _mapping(slot: Slot) -> int:
+    return slot.group if slot.mapping < 0 else slot.mapping
 
 
 def _finding(path: str, lines: Lines, reference: Reference, server: Server, verdict: Verdict) -> Finding:

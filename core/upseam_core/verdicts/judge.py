@@ -71,9 +71,9 @@ class Judge:
         elif names.still_matches(reference, document.text, history, server):
             return []
         elif change and standing.state == "gone":
-            verdicts.append(
-                names.gone(reference, server, provider, change, document.lists(reference, change.successor))
-            )
+            lists = () if reference.setting else document.beside(reference, change.successor)
+            is_listed = any(slot.group == reference.slot.group >= 0 for slot in lists)
+            verdicts.append(names.gone(reference, server, provider, change, is_listed))
         else:
             verdicts.append(names.too_new(reference, server, provider, standing))
         return [Judged(reference, server, verdict) for verdict in verdicts]

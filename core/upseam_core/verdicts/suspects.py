@@ -23,7 +23,7 @@ class Suspects:
             words = frozenset(filter(self._is_doubtful, words))
         found = document.references(words) if words else []
         if self._chooses_toolsets(document):
-            found += (reference for reference in document.listed if reference.kind == "toolset")
+            found += document.toolsets()
         return found
 
     def _chooses_toolsets(self, document: Document) -> bool:
