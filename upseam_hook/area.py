@@ -7,6 +7,7 @@ from typing import NamedTuple
 from upseam_core.catalog.store import Catalog, load_catalog
 from upseam_core.errors import UpseamError
 from upseam_core.project import Project
+from upseam_core.settings import OWN_FILE
 from upseam_core.trees import HomeTree, WorkTree, find_root
 from upseam_hook.terminal import warn
 
@@ -15,13 +16,17 @@ class Area(NamedTuple):
     root: str
     places: frozenset[str]  # files and folders, from the root; "" is all of it
 
+    @property
+    def is_whole(self) -> bool:
+        return "" in self.places
+
     def holds(self, path: str) -> bool:
         while path and path not in self.places:
             path = path.rpartition("/")[0]
         return path in self.places
 
     def select(self, paths: Iterable[str]) -> list[str]:
-        return list(paths) if "" in self.places else [path for path in paths if self.holds(path)]
+        return list(paths) if self.is_whole else [path for path in paths if self.holds(path)]
 
     def shown(self, path: str) -> str:
         """As the user would type it here."""
@@ -57,7 +62,9 @@ def open_project(area: Area, catalog: Catalog) -> Project:
 
 def project_here(choice: str) -> tuple[Project, Area]:
     area = area_of([])
-    return open_project(area, open_catalog(choice)), area
+    project = open_project(area, open_catalog(choice))
+    project.findings(OWN_FILE)  # raises for invalid settings, whose pins and servers would otherwise go missing unseen
+    return project, area
 
 
 def show_notices(catalog: Catalog) -> None:

@@ -12,7 +12,8 @@ from upseam_core.records import Finding
 from upseam_core.trees import find_root
 from upseam_hook import git
 from upseam_hook.area import Area, from_root, open_catalog, show_notices
-from upseam_hook.git_trees import Blob, GitTree, Listing, Objects, changes_in
+from upseam_hook.git_objects import Objects
+from upseam_hook.git_trees import Blob, GitTree, Listing, changes_in
 from upseam_hook.terminal import warn
 
 
@@ -21,14 +22,14 @@ def judge(
 ) -> int:
     """`listing` gives the tree after the change, and `diff` leads to it. It is the index if `staged`, else a commit."""
     catalog = open_catalog(choice)
-    tree = GitTree(Objects(), Listing(git.finish(listing)))
+    root = find_root(os.getcwd())
+    tree = GitTree(Objects(root), Listing(git.finish(listing)))
     changes = changes_in(diff)
     if staged and any(map(tree.is_empty, changes)):
         # The index lists a file from `git add -N` as an empty one. It is not part of the commit.
         intended, changes = changes, changes_in(git.start_diff("--cached"))
         tree = tree.undoing({path: was for path, was in intended.items() if path not in changes})
     after = Project(tree, catalog)
-    root = find_root(os.getcwd())
     # In a prek workspace the hook belongs to the subproject that it runs in.
     area = Area(root, frozenset({from_root(".", root) if "PRE_COMMIT" in os.environ else ""}))
 

@@ -2,45 +2,22 @@
 
 import os
 import posixpath
+import re
 import subprocess
 from collections.abc import Collection, Mapping, Sequence
 from functools import cached_property
 
-from upseam_core.errors import UpseamError
-from upseam_core.trees import MAX_FILE_BYTES, too_large
+from upseam_core.errors import Unreadable, UpseamError
 from upseam_hook import git
+from upseam_hook.git_objects import Objects
 
 Blob = tuple[str, str]  # its mode and object id
 
 _LINK = "120000"
-_NO_FILE = ("000000", "160000")  # absent; a submodule
+_SUBMODULE = "160000"
+_ABSENT = "000000"
 _EMPTY_IDS = ("e69de29bb2d1d6434b8b29ae775ad8c2", "473a0f4c3be8a93681a267e3b1e9a7dc")  # how they start: SHA-1, SHA-256
 _MAX_LINKS = 40
-
-
-class Objects:
-    """Contents by object id, from one `git cat-file` that starts at the first request."""
-
-    def __init__(self) -> None:
-        self._process: subprocess.Popen[bytes] | None = None
-
-    def read(self, object_id: str) -> bytes:
-        process = self._process = self._process or git.start("cat-file", "--batch")
-        assert process.stdin and process.stdout
-        process.stdin.write(f"{object_id}\n".encode())
-        process.stdin.flush()
-        header = process.stdout.readline().split()
-        if len(header) != 3:
-            raise UpseamError(f"git cannot read the object {object_id}; run `git fsck`")
-        size = int(header[2])
-        if size > MAX_FILE_BYTES:
-            process.kill()  # quicker than draining it
-            process.communicate()
-            self._process = None
-            raise too_large()
-        data = process.stdout.read(size)
-        process.stdout.read(1)
-        return data
 
 
 class Listing:
@@ -51,24 +28,25 @@ class Listing:
         self._searches = 0
 
     @cached_property
-    def entries(self) -> dict[str, str]:
+    def _entries(self) -> dict[str, str]:
         records = (record.partition("\t") for record in self._text.split("\0")[1:-1])
         return {path: fields for fields, _, path in records}
 
     def blob(self, path: str) -> Blob | None:
         self._searches += 1
-        fields = self.entries.get(path) if self._searches > 50 else self._search(path)
+        fields = self._entries.get(path) if self._searches > 50 else self._search(path)
         return (fields[:6], max(fields.split(), key=len)) if fields else None
 
-    def links(self) -> list[str]:
-        return [rest.partition("\0")[0].partition("\t")[2] for rest in self._text.split(f"\0{_LINK} ")[1:]]
+    def paths(self, mode: str = "") -> list[str]:
+        """Those with this mode, or all."""
+        return re.findall(f"\0{mode} [^\t]*\t([^\0]*)" if mode else "\t([^\0]*)", self._text)
 
     def _search(self, path: str) -> str | None:
         end = self._text.find(f"\t{path}\0")
         if end < 0:
             return None
         fields = self._text[self._text.rfind("\0", 0, end) + 1 : end]
-        return self.entries.get(path) if "\t" in fields else fields  # a tab in another file's name misled us
+        return self._entries.get(path) if "\t" in fields else fields  # a tab in another file's name misled us
 
 
 class GitTree:
@@ -85,15 +63,19 @@ class GitTree:
         return GitTree(self._objects, self._listing, {**self._replaced, **changes})
 
     def paths(self) -> Sequence[str]:
-        modes = self._listing.entries | {path: mode for path, (mode, _) in self._replaced.items()}
-        return [path for path, mode in modes.items() if not mode.startswith(_NO_FILE)]
+        listed = self._listing.paths()
+        if dropped := {*self._replaced, *self._listing.paths(_SUBMODULE)}:
+            listed = [path for path in listed if path not in dropped]
+        return listed + [path for path in self._replaced if self._blob(path)]
 
     def read(self, path: str) -> bytes | None:
         target = self._resolved(path)
+        if not target or target.startswith(("/", "../")):
+            raise Unreadable("it is a link that loops or leads out of the repository")
         if target != path:
             self.links[path] = target
         blob = self._blob(target)
-        return self._objects.read(blob[1]) if blob else None
+        return self._objects.read(blob[1], target) if blob else None
 
     def is_empty(self, path: str) -> bool:
         blob = self._blob(path)
@@ -101,20 +83,20 @@ class GitTree:
 
     def with_links_to(self, changed: Collection[str]) -> list[str]:
         """The changed paths, and the links that show one of them under another name."""
-        links = [link for link in self._listing.links() if link not in changed]
+        links = [link for link in self._listing.paths(_LINK) if link not in changed]
         return [*changed, *(link for link in links if self._resolved(link) in changed)]
 
     def _blob(self, path: str) -> Blob | None:
         blob = self._replaced.get(path) or self._listing.blob(path)
-        return blob if blob and blob[0] not in _NO_FILE else None
+        return blob if blob and blob[0] not in (_ABSENT, _SUBMODULE) else None
 
     def _resolved(self, path: str) -> str:
-        """Where a chain of links ends. A loop, or a link out of the tree, ends at a path that has no entry."""
+        """Where a chain of links ends. Empty for a loop."""
         for _ in range(_MAX_LINKS):
             blob = self._blob(path)
             if not blob or blob[0] != _LINK:
                 return path
-            target = os.fsdecode(self._objects.read(blob[1]))
+            target = os.fsdecode(self._objects.read(blob[1], path))
             path = posixpath.normpath(posixpath.join(posixpath.dirname(path), target))
         return ""
 
@@ -131,5 +113,5 @@ def changes_in(diff: "subprocess.Popen[bytes]") -> dict[str, Blob]:
     return changes
 
 
-def commit_tree(commit: str) -> GitTree:
-    return GitTree(Objects(), Listing(git.finish(git.start_commit_listing(commit))))
+def commit_tree(root: str, commit: str) -> GitTree:
+    return GitTree(Objects(root), Listing(git.finish(git.start_commit_listing(commit))))

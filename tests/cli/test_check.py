@@ -10,7 +10,7 @@ from pathlib import Path
 import jsonschema
 import pytest
 
-from tests.cli.samples import BUMPED, CLEAN, PINNED_DENY, REMOVED, RENAMED, SERVERS, WARNING
+from tests.cli.samples import BUMPED, CLEAN, PINNED_DENY, REMOVED, RENAMED, SERVERS, WARNING, stage
 from tests.support import GITHUB, SCRIPTS, Repo, mcp_json
 
 
@@ -149,7 +149,7 @@ def test_ignores_apply_to_named_paths(project):
     project.write({"CLAUDE.md": REMOVED, ".upseam.toml": 'ignore.paths = ["CLAUDE.md"]\n'})
     done = project.upseam("check", "CLAUDE.md")
     assert done.returncode == 0
-    assert "Not checked, as ignored" in done.stdout
+    assert "Not checked (ignored" in done.stdout
 
 
 def test_since_keeps_what_was_added(project):
@@ -159,6 +159,13 @@ def test_since_keeps_what_was_added(project):
     project.commit({"AGENTS.md": RENAMED}).write({"new/GEMINI.md": RENAMED})
     assert paths_in(project.findings("--since", "start")) == ["AGENTS.md", "new/GEMINI.md"]
     assert paths_in(project.findings("--since", "start", "new")) == ["new/GEMINI.md"]
+
+
+def test_since_does_not_blame_an_old_link_out_of_the_repository(project, tmp_path):
+    (tmp_path / "outside.md").write_text(CLEAN)
+    (project.root / "AGENTS.md").symlink_to(tmp_path / "outside.md")
+    assert paths_in(project.commit({}).write(BUMPED).findings()) == ["AGENTS.md"]
+    assert project.findings("--since", "HEAD") == []
 
 
 def test_since_sees_a_pin_bump(repo):
@@ -191,7 +198,8 @@ def test_could_not_run(project, args, cause):
     assert cause in done.stderr
 
 
-def test_an_unknown_setting_is_named(project):
-    done = project.write({".upseam.toml": "ignor.tools = []\n"}).upseam("check")
+@pytest.mark.parametrize("verb", ["check", "fix", "hook", "status", "agent-instructions", "init"])
+def test_an_unknown_setting_is_named(project, verb):
+    done = stage(project, {".upseam.toml": "ignor.tools = []\n"}).upseam(verb)
     assert done.returncode == 2
     assert "ignor" in done.stderr

@@ -60,10 +60,16 @@ def test_only_the_index_decides(project):
     assert not blocks(project.write({"CLAUDE.md": REMOVED, "AGENTS.md": REMOVED}))
 
 
-@pytest.mark.parametrize("flag", ["--skip-worktree", "--assume-unchanged"])
-def test_an_edit_hidden_from_git_does_not_count(repo, flag):
-    repo.commit(PINNED_DENY).git("update-index", flag, ".claude/settings.json")
-    assert blocks(stage(repo.write({".claude/settings.json": "{}"}), BUMPED))
+@pytest.mark.parametrize("flag", ["--skip-worktree", "--assume-unchanged", "--no-assume-unchanged"])
+def test_a_large_read_is_not_misled_by_the_work_tree(repo, flag):
+    paths = [f"p{number}/CLAUDE.md" for number in range(100, 220)]
+    repo.commit(PINNED_DENY | dict.fromkeys(paths, "Use `mcp__github__get_issue`.\n"))
+    repo.git("update-index", flag, *paths)
+    repo.write(dict.fromkeys(paths[::3], CLEAN))
+    for path in paths[1::3]:
+        (repo.root / path).unlink()
+    refusal = stage(repo, BUMPED).upseam("hook").stdout
+    assert "adds 121 errors" in refusal and "and 21 more" in refusal
 
 
 def test_a_file_that_is_only_intended_is_not_in_the_commit(project):

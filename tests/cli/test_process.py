@@ -3,6 +3,7 @@
 import json
 import os
 import resource
+import shutil
 import signal
 import subprocess
 import sys
@@ -87,10 +88,12 @@ def test_what_is_not_a_plain_file_does_not_stop_a_check(project, tmp_path):
     assert [finding["path"] for finding in project.findings() if finding["severity"] == "error"] == ["CLAUDE.md"]
 
 
-@pytest.mark.skipif(os.geteuid() == 0, reason="root reads everything")
+@pytest.mark.skipif(os.geteuid() == 0 and not shutil.which("setpriv"), reason="root reads everything")
 def test_a_file_without_read_permission_is_reported(project):
     (project.root / ".mcp.json").chmod(0)
-    assert [finding["code"] for finding in project.findings()] == ["unreadable"]
+    as_a_user = ["setpriv", "--bounding-set=-dac_override,-dac_read_search"] if os.geteuid() == 0 else []
+    shown = project.run(*as_a_user, SCRIPTS / "upseam", "check").stdout
+    assert shown.startswith(".mcp.json:1:1: warning[unreadable]") and "Permission denied" in shown
 
 
 @pytest.mark.parametrize(

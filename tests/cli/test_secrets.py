@@ -1,6 +1,7 @@
 """No output holds a secret, and hostile text stays text."""
 
 import json
+import random
 import re
 
 import pytest
@@ -40,6 +41,7 @@ LEAKY = {
         f'          claude_args: --x {SECRET} --allowedTools "Bash(x {SECRET}),{STALE}"\n'
     ),
     "agent.py": f'log("{SECRET}"); session.call_tool("get-library-docs", {{"k": "{SECRET}"}})  # {SECRET}\n',
+    "agent.js": f'const k = a ? "{SECRET}" : b; client.callTool({{name: "get-library-docs"}});\n',
     "CLAUDE.md": (
         f"The password for `{STALE}` is {SECRET}.\n"
         f"Call `{STALE}` at https://example.com/{SECRET}.\n"
@@ -75,6 +77,18 @@ def test_no_secret_is_printed(project, command):
 
 def test_every_leaky_file_is_really_quoted(project):
     assert {finding["path"] for finding in project.write(LEAKY).findings()} == set(LEAKY)
+
+
+def test_no_part_of_a_random_secret_shows_wherever_the_excerpt_is_cut(project):
+    chance = random.Random(7)
+    secrets = ["".join(chance.choices("BQXZjqxz0189_-+/", k=chance.randint(8, 70))) + "Q9z" for _ in range(300)]
+    rules = [f"Bash(x {secret})" for secret in secrets]
+    allow = [rule for pair in zip(rules[::2], rules[1::2], strict=True) for rule in (*pair, STALE)]
+    prose = "".join(f"Give it {secret} and call `{STALE}` with {secret}.\n\n" for secret in secrets)
+    project.write({".claude/settings.json": json.dumps({"permissions": {"allow": allow}}), "CLAUDE.md": prose})
+    shown = project.upseam("check").stdout + project.upseam("fix", "--diff").stdout
+    assert "Found 450 errors" in shown and "Would fix 450 names" in shown
+    assert not re.findall(r"[BQXZjqxz][BQXZjqxz0189]{2}", shown)
 
 
 def test_a_masked_line_keeps_its_keys_and_the_name(project):

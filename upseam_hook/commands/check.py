@@ -1,6 +1,5 @@
 """`upseam check`: report findings."""
 
-import os
 from collections.abc import Sequence
 
 from upseam_core.catalog.schedule import refresh_in_background
@@ -30,7 +29,7 @@ def run(paths: list[str], form: str, since: str | None, strict: bool, hints: boo
 
         findings = [found for found in findings_since(since, project, area.root, known) if area.holds(found.path)]
     if catalog != "bundled":
-        refresh_in_background(known, project.providers_in_use())
+        refresh_in_background(known, project.providers_in_use() if area.is_whole else project.known_providers())
     show_notices(known)
 
     shown = [finding for finding in findings if hints or finding.severity != "hint"]
@@ -43,9 +42,11 @@ def run(paths: list[str], form: str, since: str | None, strict: bool, hints: boo
 
         print(as_sarif(findings))
     else:
+        from upseam_hook.reports.coverage import show_coverage
+
         _show(project, area, shown, form)
         _summarise(findings, len(findings) - len(shown), since)
-        _show_coverage(project, area, checked, findings)
+        show_coverage(project, area, checked, findings)
     failing = ("error", "warning") if strict else ("error",)
     return int(any(finding.severity in failing for finding in findings))
 
@@ -72,13 +73,3 @@ def _summarise(findings: Sequence[Finding], hidden: int, since: str | None) -> N
         f" {fixable} can be renamed: preview with `upseam fix --diff`." if fixable else "",
         " Show hints with --hints." if hidden else "",
     )
-
-
-def _show_coverage(project: Project, area: Area, checked: Sequence[str], findings: Sequence[Finding]) -> None:
-    from upseam_hook.reports.coverage import show_coverage
-
-    rest = area.places - {"", *checked}
-    skipped = [place for place in rest if not any(path.startswith(f"{place}/") for path in checked)]
-    show_coverage(project, checked, findings, [area.shown(place) for place in skipped])
-    if area.places == {os.path.relpath(os.getcwd(), area.root).replace(os.sep, "/")}:
-        say(("dim", "Not checked: the rest of the repository, outside this folder."))

@@ -5,6 +5,7 @@ import os
 from upseam_core.errors import UpseamError
 from upseam_core.fixes.write import write_text
 from upseam_core.project import Project
+from upseam_core.settings import OWN_FILE
 from upseam_core.text import decode, encode
 from upseam_hook.area import Area, project_here
 from upseam_hook.hook_source import Source, installed_source, named_source
@@ -12,7 +13,6 @@ from upseam_hook.pre_commit_config import entry_lines, with_hook
 from upseam_hook.terminal import say
 
 _CONFIG = ".pre-commit-config.yaml"
-_SETTINGS = ".upseam.toml"
 _TEMPLATE = """\
 # Settings for Upseam, which finds renamed and removed MCP tool names. All are optional.
 
@@ -43,13 +43,13 @@ def run(repo: str | None, rev: str | None) -> int:
     source = named_source(repo, rev) if repo else installed_source()
     if rev and not source:
         raise UpseamError("--rev needs --repo, as this copy was not installed from git")
-    settings = project.settings_for(_SETTINGS).path
+    settings = project.settings_for(OWN_FILE).path
     _add_hook(project, area, source._replace(rev=rev) if source and rev else source)
     if settings:
         say(f"Kept the settings in {area.shown(settings)}.")
     else:
-        _create(area, _SETTINGS, _TEMPLATE.encode())
-        say(f"Wrote {area.shown(_SETTINGS)}.")
+        _create(area, OWN_FILE, _TEMPLATE.encode())
+        say(f"Wrote {area.shown(OWN_FILE)}.")
     say("Next: `pre-commit install` (or `prek install`), then `git add` and commit both files.")
     return 0
 

@@ -5,25 +5,40 @@ from collections.abc import Collection, Sequence
 
 from upseam_core.project import Project
 from upseam_core.records import Finding, Server
+from upseam_hook.area import Area
 from upseam_hook.terminal import counted, say
 
 _MOST_LISTED = 8
 
 
-def show_coverage(project: Project, checked: Sequence[str], findings: Sequence[Finding], skipped: list[str]) -> None:
-    servers = project.servers()
+def show_coverage(project: Project, area: Area, checked: Sequence[str], findings: Sequence[Finding]) -> None:
+    # Listing every server means reading every file, which a check of a few paths should not wait for.
+    servers = project.servers() if area.is_whole else []
     watched = {server.provider.id for server in servers if server.provider and server.provider.watched}
-    against = ""
-    if watched:
-        oldest = min(map(project.catalog.checked_at, watched))
-        against = f" against {_listed(watched)} (catalog {age(oldest)})"
-    say(("dim", f"Checked {counted(len(checked), 'file')}{against}."))
-    if unwatched := {server.key or server.sign for server in servers if not is_watched(server)} - {""}:
-        say(("dim", f"Not checked, as no tool list is known: {_listed(unwatched)}. See `upseam status`."))
-    if unreadable := {finding.path for finding in findings if finding.code == "unreadable"}:
-        say(("dim", f"Not checked, as unreadable: {_listed(unreadable)}."))
-    if skipped:
-        say(("dim", f"Not checked, as ignored or holding no file that Upseam reads: {_listed(skipped)}."))
+    providers = watched or {provider.id for provider in project.catalog.providers.values() if provider.watched}
+    against = _listed(watched) or counted(len(providers), "provider")
+    oldest = min(map(project.catalog.checked_at, watched or project.known_providers() or providers))
+    say(("dim", f"Checked {counted(len(checked), 'file')} against {against} (catalog {age(oldest)})."))
+    gaps = {
+        "no tool list is known": {server.key or server.sign for server in servers if not is_watched(server)} - {""},
+        "unreadable": {area.shown(finding.path) for finding in findings if finding.code == "unreadable"},
+        "ignored, or no file that Upseam reads": set(map(area.shown, _empty_places(area, checked))),
+    }
+    for reason, names in gaps.items():
+        if names:
+            say(("dim", f"Not checked ({reason}): {_listed(names)}."))
+    if not area.is_whole:
+        say(
+            (
+                "dim",
+                "Not checked: the rest of the repository, and the servers that `upseam status` lists as not watched.",
+            )
+        )
+
+
+def _empty_places(area: Area, checked: Sequence[str]) -> list[str]:
+    rest = area.places - {"", *checked}
+    return [place for place in rest if not any(path.startswith(f"{place}/") for path in checked)]
 
 
 def is_watched(server: Server) -> bool:

@@ -16,10 +16,10 @@ _LONGEST_SENTENCE = 600
 
 # Group 1 is shown: a quoted key, the key of a list, a tool call, or punctuation.
 _HARMLESS = re.compile(
-    r"""("[A-Za-z_-]{1,24}" ?:|[A-Za-z_]{1,24} ?= ?(?=\[)|[A-Za-z_.]{0,32}[Cc]all_?[Tt]ool\(|[\s{}\[\],"'`])"""
+    r"""([{,] ?"[A-Za-z_-]{1,24}" ?:|[A-Za-z_]{1,24} ?= ?(?=\[)|[A-Za-z_.]{0,32}[Cc]all_?[Tt]ool\(|[\s{}\[\],"'`])"""
     r"""|[^\s{}\[\],"'`]+"""
 )
-_LEADING_KEY = re.compile(r"\s*(?:[-*] +)?(?:[A-Za-z_-]{1,24}(?:: | = ))?")
+_LEADING_KEY = re.compile(r'\s*(?:[-*] +)?(?:"?[A-Za-z_-]{1,24}"?(?:: | = ))?')
 _MASKS = re.compile(r"""\.\.\.(?:(?:[\s,]*|["'],\s*["'])\.\.\.)+""")
 _NOT_A_SENTENCE = re.compile(
     r"""[={}$]|://|\w\(|\w[:@]\w|["']:|(?<![\w-])--?[a-z]|token|secret|pass|pwd|key|bearer|auth|credential|cookie""",

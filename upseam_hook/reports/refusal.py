@@ -10,13 +10,17 @@ from upseam_hook.area import Area
 from upseam_hook.reports.text import show_finding, show_note
 from upseam_hook.terminal import counted, say
 
+_MOST_SHOWN = 100
+
 
 def show_refusal(project: Project, area: Area, added: Sequence[Finding], standing: Sequence[Finding]) -> None:
     findings = sorted([*added, *standing], key=lambda finding: (finding.path, finding.start))
-    for finding in findings:
+    for finding in findings[:_MOST_SHOWN]:
         show_finding(project, area, finding)
         _show_ignore(project, area, finding)
         say()
+    if len(findings) > _MOST_SHOWN:
+        say(f"... and {len(findings) - _MOST_SHOWN:,} more, which `upseam check` lists.")
     if added:
         say(
             ("bold", f"This change adds {counted(len(added), 'error')}."),
