@@ -1,0 +1,59 @@
+"""The current names that can stand at the cursor."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from upseam_core.assist.wording import release_text
+from upseam_core.cursor import offers
+from upseam_core.document import Document
+from upseam_core.project import Project
+from upseam_core.records import Reference, Server
+from upseam_core.spelling import respell
+from upseam_core.text import encode
+
+REST_OF_STRING = re.compile(r'([^"\s,\]}]*)"?')
+
+
+class Candidate(NamedTuple):
+    text: str  # in the client's spelling
+    start: int  # the span of what has been typed of the name
+    end: int
+    origin: str
+
+
+def candidates(project: Project, path: str, offset: int) -> list[Candidate]:
+    """Not narrowed to what has been typed: editors match more loosely than by prefix."""
+    found: dict[tuple[int, str], Candidate] = {}
+    for typed, server in project.offers(path, offset) or _offers_if_mended(project, path, offset):
+        if server.provider:
+            origin = f"{server.provider.title}, {release_text(server)}"
+            history = project.catalog.history(server.provider.id)
+            for name in history.current(server.release, server.features, typed.kind):
+                text = respell(name, typed)
+                found.setdefault((typed.start, text), Candidate(text, typed.start, typed.end, origin))
+    return list(found.values())
+
+
+def _offers_if_mended(project: Project, path: str, offset: int) -> list[tuple[Reference, Server]]:
+    """An item that is being typed into a list often lacks a comma or its closing quote, and then nothing parses."""
+    broken = project.document(path)
+    if not broken or not broken.is_broken:
+        return []
+    documents = project.documents
+    for text, shift in _mended(broken.text, offset):
+        mended = Document(path, broken.type, encode(text), documents.vocabulary, documents.recogniser)
+        if not mended.is_broken:
+            found = offers(project.judge.binder, mended, offset + shift)
+            project.judge.binder.forget(path)  # what it learnt is true only of the mended text
+            return [(typed._replace(start=typed.start - shift, end=typed.end - shift), at) for typed, at in found]
+    return []
+
+
+def _mended(text: str, offset: int) -> Iterator[tuple[str, int]]:
+    """The text with the string at the cursor closed and set off by commas, and how far that moves the cursor."""
+    opening, rest = text.rfind('"', 0, offset), REST_OF_STRING.match(text, offset)
+    if opening >= 0 and rest:
+        for before in ("", ","):
+            for after in ("", ","):
+                yield f'{text[:opening]}{before}{text[opening : rest.end(1)]}"{after}{text[rest.end() :]}', len(before)

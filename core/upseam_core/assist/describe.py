@@ -1,0 +1,94 @@
+"""All that is known of the name under the cursor."""
+
+from typing import NamedTuple
+
+from upseam_core.assist.wording import binding_text, difference_text, parameter_text, release_text
+from upseam_core.catalog.model import Change, Standing
+from upseam_core.project import Project
+from upseam_core.records import Finding, Server
+
+HISTORY_LINES = 8
+
+
+class Description(NamedTuple):
+    """Every field is plain text, and may come from a user or a vendor."""
+
+    start: int
+    end: int
+    name: str
+    summary: str
+    notes: tuple[str, ...]
+    arguments_of: str  # the name, or its successor once it is gone
+    arguments: tuple[str, ...]
+    history: tuple[str, ...]
+    evidence: str
+
+
+def describe(project: Project, path: str, offset: int) -> Description | None:
+    found = project.reference_at(path, offset)
+    if found is None:
+        return None
+    reference, server = found
+    if server.provider is None:
+        return None
+    history = project.catalog.history(server.provider.id)
+    standing = history.standing(reference.name, server.release, server.features, reference.kind)
+    findings = [finding for finding in project.findings(path) if finding.start == reference.start]
+    successor = standing.change.successor if standing.change and standing.state == "gone" else ""
+    shapes = history.shapes(successor or reference.name, server.release)
+    changes = [d for d in history.differences() if (d.name, d.kind) == (reference.name, reference.kind)]
+    notes = (
+        _status(standing, server),
+        "It only reads." if standing.state == "current" and history.read_only(reference.name, server.release) else "",
+        *dict.fromkeys(map(_why_no_fix, findings)),
+        _binding(server),
+    )
+    return Description(
+        start=reference.start,
+        end=reference.end,
+        name=reference.name,
+        summary=f"a {reference.kind} of {server.provider.title}",
+        notes=tuple(filter(None, notes)),
+        arguments_of=successor or reference.name,
+        arguments=tuple(map(parameter_text, shapes[-1].parameters)) if shapes else (),
+        history=_latest([difference_text(change) for change in changes]),
+        evidence=standing.change.evidence if standing.change else "",
+    )
+
+
+def _status(standing: Standing, server: Server) -> str:
+    release = release_text(server)
+    if standing.state == "too-new":
+        return f"Not in {release}: it arrives in {standing.since}."
+    if standing.state == "gone" and standing.change:
+        return f"Not in {release}: it was {_change(standing.change)}"
+    if standing.state == "current":
+        since = f", since {standing.since}" if standing.since else ""
+        return f"Current in {release}{since}." + (f" It is {_change(standing.change)}" if standing.change else "")
+    return "Upseam does not follow this name."
+
+
+def _change(change: Change) -> str:
+    what = {"renamed": f"renamed to {change.successor}", "merged": f"merged into {change.successor}"}
+    sentences = (
+        what.get(change.code, "removed") + (f" in {change.release}." if change.release else "."),
+        change.method and f"The successor does its job with {change.method}.",
+        change.flag and f"The feature flag {change.flag} brings it back.",
+        change.note,
+    )
+    return " ".join(filter(None, sentences))
+
+
+def _why_no_fix(finding: Finding) -> str:
+    return f"No fix: {finding.no_fix.removesuffix('.')}." if finding.no_fix and not finding.fixable else ""
+
+
+def _binding(server: Server) -> str:
+    subject = f'The server "{server.key}"' if server.key else "The server"
+    doubt = f" This is unsure: {server.doubt.removesuffix('.')}." if server.doubt else ""
+    return f"{subject} is {binding_text(server)}.{doubt}"
+
+
+def _latest(lines: list[str]) -> tuple[str, ...]:
+    left_out = len(lines) - HISTORY_LINES
+    return (f"{left_out} earlier: see upseam explain", *lines[left_out:]) if left_out > 1 else tuple(lines)
