@@ -1,0 +1,122 @@
+"""What can be done at a place in an open file. An offer is cheap; its edit is made only when asked for."""
+
+from collections.abc import Awaitable, Callable, Iterator, Sequence
+from functools import partial
+from typing import NamedTuple
+
+from lsprotocol import types
+
+from upseam_core.assist.settings_edits import server_choices, with_ignored, with_server
+from upseam_core.fixes.plan import plan
+from upseam_core.ignores import comment_for, per_file_pattern
+from upseam_core.records import Finding
+from upseam_core.settings import OWN_FILE
+from upseam_lsp.edits import Changes, Replacement, bulk_fix, renames, settings_change
+from upseam_lsp.roots import File
+from upseam_lsp.session import Session
+
+QUICK_FIX = types.CodeActionKind.QuickFix.value
+FIX_ALL = "source.fixAll.upseam"
+MAX_FINDINGS = 10  # of one selection; a longer menu helps nobody
+
+
+class Offer(NamedTuple):
+    title: str
+    span: tuple[int, int]  # asking again for this span gives the same offer
+    make: Callable[[], Changes | Awaitable[Changes]]
+    finding: Finding | None = None
+    kind: str = QUICK_FIX
+    preferred: bool = False
+    bulk: bool = False  # making it waits until every file is checked
+    held: str = ""  # why it cannot be picked
+
+
+def offers_at(session: Session, file: File, start: int, end: int) -> Iterator[Offer]:
+    findings = file.root.findings(file.path)
+    named = [finding for finding in findings if finding.name and finding.start <= end and start <= finding.end]
+    # A call has one finding for each bad argument, all on the same name.
+    here = list({finding.start: finding for finding in sorted(named, key=lambda each: each.fixable)}.values())
+    here = sorted(here, key=lambda finding: finding.start)[:MAX_FINDINGS]
+    for finding in here:
+        if finding.fixable:
+            yield from _renames(session, file, finding)
+    for offset in [finding.start for finding in here] or [start]:
+        yield from _statements(session, file, offset)
+    for finding in here:
+        yield from _ignores(session, file, finding)
+    yield from _fix_all(session, file, findings)
+
+
+def _renames(session: Session, file: File, finding: Finding) -> Iterator[Offer]:
+    span = finding.start, finding.end
+    yield Offer(finding.fix_title, span, partial(renames, file, [finding]), finding, preferred=True)
+
+    def is_same(other: Finding) -> bool:
+        same = (other.provider, other.name, other.replacement) == (finding.provider, finding.name, finding.replacement)
+        return same and other.fixable
+
+    async def make() -> Changes:
+        fix = await bulk_fix(file.root, is_same, session)
+        session.tell_held(fix.held)
+        return fix.changes
+
+    known = session.checker.found_in(file.root)
+    same = list(filter(is_same, known))
+    if len(same) > 1 or (session.checker.busy and same):
+        title = f"Rename {finding.name} to {finding.replacement} across the workspace"
+        yield Offer(title, span, make, finding, bulk=True, held=_why_held(same, known))
+
+
+def _fix_all(session: Session, file: File, findings: Sequence[Finding]) -> Iterator[Offer]:
+    async def make() -> Changes:
+        return (await bulk_fix(file.root, lambda finding: finding.path == file.path, session)).changes
+
+    if any(finding.fixable for finding in findings):
+        held = _why_held(findings, session.checker.found_in(file.root))
+        yield Offer("Fix all stale tool names in this file", (0, 0), make, kind=FIX_ALL, bulk=True, held=held)
+
+
+def _why_held(chosen: Sequence[Finding], known: Sequence[Finding]) -> str:
+    planned = plan(chosen, known)
+    return planned.held[0].reason if planned.held and not planned.edits else ""
+
+
+def _ignores(session: Session, file: File, finding: Finding) -> Iterator[Offer]:
+    span = finding.start, finding.end
+    if comment := comment_for(file.root.project, finding):
+        offset, text = comment
+        changes = {file: [Replacement(offset, offset, text)]}
+        yield Offer(f"Ignore {finding.name} on this line", span, lambda: changes, finding)
+        return
+    path, pattern = per_file_pattern(file.root.project, finding)
+    edit = partial(with_ignored, path, pattern=pattern, name=finding.name)
+    yield from _in_settings(session, file.beside(path), f"Ignore {finding.name} in this file", span, edit, finding)
+
+
+def _statements(session: Session, file: File, offset: int) -> Iterator[Offer]:
+    project = file.root.project
+    found = project.reference_at(file.path, offset)
+    if found is None:
+        return
+    reference, server = found
+    path = project.settings_for(file.path).path or OWN_FILE
+    for stated, meaning in server_choices(project, server, reference.name).items():
+        edit = partial(with_server, path, key=server.key, stated=stated)
+        title = f'Say that "{server.key}" is {meaning}'
+        yield from _in_settings(session, file.beside(path), title, (reference.start, reference.end), edit)
+
+
+def _in_settings(
+    session: Session,
+    settings: File,
+    title: str,
+    span: tuple[int, int],
+    edit: Callable[[str], str],
+    finding: Finding | None = None,
+) -> Iterator[Offer]:
+    def make() -> Changes:
+        session.checker.reread([settings])
+        return settings_change(settings, edit)
+
+    if settings.exists or (settings.root.folder and session.client.creates_files):
+        yield Offer(f"{title} ({settings.path})", span, make, finding)

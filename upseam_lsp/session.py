@@ -1,0 +1,87 @@
+"""One editor's state, and what each of its events makes stale."""
+
+from collections.abc import Iterable, Sequence
+
+from upseam_core.catalog.store import Catalog, load_catalog
+from upseam_lsp.checker import Checker
+from upseam_lsp.client import Client
+from upseam_lsp.options import Options
+from upseam_lsp.roots import Document, File
+from upseam_lsp.workspace import Workspace
+
+REASONS_SHOWN = 3
+
+
+class Session:
+    def __init__(self, client: Client, options: Options) -> None:
+        self.client = client
+        self.options = options
+        self.workspace = Workspace(load_catalog())
+        self.checker = Checker(client, shows=lambda file: options.unopened_files and self.workspace.covers(file))
+        self.opened: dict[str, File] = {}  # by URI
+
+    def set_folders(self, uris: Iterable[str]) -> None:
+        """An open document may belong to another project afterwards, so each is opened anew."""
+        documents = [file.document._replace(uri=uri) for uri, file in self.opened.items() if file.document]
+        for document in documents:
+            self.close(document.uri)
+        self.workspace.set_folders(uris)
+        self._drop_unused()
+        for document in documents:
+            self.open(document)
+        for root in self.workspace.roots.values():
+            self.checker.recheck_root(root)
+
+    def open(self, document: Document) -> None:
+        file = self.opened[document.uri] = self.workspace.locate(document.uri)
+        self.change(document)
+        if file.path not in file.root.listing and file.root.project.reads(file.path):
+            self.checker.relist(file.root)
+
+    def change(self, document: Document) -> None:
+        file = self.opened[document.uri]
+        if file.root.put(file.path, document):
+            self.checker.recheck_root(file.root)
+        self.checker.edited(file)
+
+    def close(self, uri: str) -> None:
+        file = self.opened.pop(uri, None)
+        # By way of a symlink, one file can be open under two URIs.
+        if file and file not in self.opened.values():
+            del file.root.documents[file.path]
+            self.checker.reread([file])
+            if not file.exists:
+                self.checker.relist(file.root)
+            self._drop_unused()
+
+    def saved(self, uri: str) -> None:
+        self.changed_on_disk(uri, came_or_went=False)
+        # Every project also reads the user's own configs, and no editor watches those.
+        if uri in self.opened and self.workspace.is_users_own(self.opened[uri]):
+            self.reload(self.workspace.catalog)
+
+    def changed_on_disk(self, uri: str, came_or_went: bool) -> None:
+        if "/.git/" in uri:
+            return
+        for file in self.workspace.holders(uri):
+            is_read, is_listed = file.root.project.reads(file.path), file.path in file.root.listing
+            if came_or_went or (is_read and not is_listed) or file.path.endswith(".gitignore"):
+                self.checker.relist(file.root)
+            if is_listed and (is_read or file.twins()):
+                self.checker.reread([file])
+
+    def reload(self, catalog: Catalog) -> None:
+        self.workspace.catalog = catalog
+        for root in self.workspace.roots.values():
+            root.reload(catalog)
+            self.checker.recheck_root(root)
+
+    def tell_held(self, reasons: Sequence[str]) -> None:
+        distinct = list(dict.fromkeys(reasons))
+        if distinct:
+            more = f" (and {len(distinct) - REASONS_SHOWN} more)" if len(distinct) > REASONS_SHOWN else ""
+            self.client.tell(f"Left for you: {'; '.join(distinct[:REASONS_SHOWN])}{more}")
+
+    def _drop_unused(self) -> None:
+        for root in self.workspace.drop_unused():
+            self.checker.forget(root)
