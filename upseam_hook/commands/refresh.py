@@ -4,7 +4,6 @@ from upseam_core.catalog.refresh import refresh
 from upseam_core.catalog.schedule import INTERVALS
 from upseam_core.catalog.team import team_servers
 from upseam_core.catalog.team_refresh import refresh_team
-from upseam_core.errors import UpseamError
 from upseam_core.project import Project
 from upseam_hook.area import project_here, show_notices
 from upseam_hook.cli import COULD_NOT_RUN
@@ -13,8 +12,6 @@ from upseam_hook.terminal import say, warn
 
 def run(providers: list[str]) -> int:
     project, area = project_here("")
-    if problems := project.documents.setup.problems:
-        raise UpseamError("; ".join(f"{path}: {problem}" for path, problem in problems.items()))
     team = {
         server.definition.provider.id: server
         for settings in project.settings_files()

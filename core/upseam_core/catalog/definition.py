@@ -73,7 +73,6 @@ class Gone(NamedTuple):
     renamed: Mapping[str, str] = {}  # old name to new
     merged_into: str = ""
     methods: Mapping[str, str] = {}  # old name to the value that makes the successor do its job
-    method_argument: str = "method"
     evidence: str = ""
     same_arguments: bool = False
     alias: bool = False

@@ -140,7 +140,7 @@ def _announced(key: Key, release: str, fact: Gone, evidence: Evidence) -> Change
         else None
     )
     method = fact.methods.get(name) or next(
-        (name for one in after or () if one.name == fact.method_argument and name in one.values), ""
+        (name for one in after or () if one.name == "method" and name in one.values), ""
     )
     return Change(
         "renamed" if name in fact.renamed else "merged" if successor else "removed",
@@ -148,7 +148,7 @@ def _announced(key: Key, release: str, fact: Gone, evidence: Evidence) -> Change
         successor,
         fact.evidence,
         same_arguments=name in fact.renamed and (fact.same_arguments or (after is not None and before[-1:] == [after])),
-        method=f'{fact.method_argument}: "{method}"' if method else "",
+        method=f'method: "{method}"' if method else "",
         alias=fact.alias,
         note=fact.note,
     )

@@ -36,6 +36,8 @@ class History:
             kind: {name: Life(**life) for name, life in lives.items()} for kind, lives in data.get("names", {}).items()
         }
         self._data = data
+        self._standings: dict[tuple[str, str, frozenset[str], Kind], Standing] = {}
+        self._toolsets: dict[str, tuple[Toolset, ...]] = {}
         self._positions = {release: position for position, release in enumerate(self.releases)}
 
     def position(self, release: str) -> int:
@@ -71,6 +73,12 @@ class History:
     def standing(
         self, name: str, release: str = "", features: frozenset[str] = frozenset(), kind: Kind = "tool"
     ) -> Standing:
+        question = (name, release, features, kind)
+        if question not in self._standings:
+            self._standings[question] = self._standing(*question)
+        return self._standings[question]
+
+    def _standing(self, name: str, release: str, features: frozenset[str], kind: Kind) -> Standing:
         life = self.lives.get(kind, {}).get(name)
         if life is None:
             return Standing("unknown")
@@ -100,6 +108,11 @@ class History:
 
     def toolsets(self, release: str = "") -> tuple[Toolset, ...]:
         """A tool may be in several toolsets, or in none that is known."""
+        if release not in self._toolsets:
+            self._toolsets[release] = self._toolsets_at(release)
+        return self._toolsets[release]
+
+    def _toolsets_at(self, release: str) -> tuple[Toolset, ...]:
         members: dict[str, list[str]] = {}
         for name in self.current(release):
             for toolset in self._at(self._tool(name).toolsets, release) or ():
@@ -127,8 +140,11 @@ class History:
         return [step for step in timeline if self.position(step[0]) <= last]
 
     def _at(self, timeline: Timeline, release: str) -> Any:
-        steps = self._until(timeline, release)
-        return steps[-1][1] if steps else None
+        last = self.position(release)
+        for since, value in reversed(timeline):
+            if self.position(since) <= last:
+                return value
+        return None
 
     def _reached(self, milestone: str, release: str) -> bool:
         return milestone in self._data and self.position(self._data[milestone]) <= self.position(release)

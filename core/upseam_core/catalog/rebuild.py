@@ -16,7 +16,7 @@ from upseam_core.catalog.history import History
 from upseam_core.catalog.http import Fetcher
 from upseam_core.catalog.schedule import is_offline
 from upseam_core.catalog.snapshot import Ledger, dump_ledger, load_ledger, to_json, without_defaults
-from upseam_core.catalog.update import Outcome, compared, day_of, update
+from upseam_core.catalog.update import Outcome, Update, compared, day_of, update
 from upseam_core.errors import UpseamError
 
 
@@ -49,33 +49,36 @@ def _rebuild(options: argparse.Namespace) -> int:
     definitions = [load_definition(one, options.definitions) for one in sorted({*known, *options.providers})]
     files: dict[str, str] = {}
     entries: dict[str, Any] = {}
-    failed = False
     with closing(Fetcher()) as fetcher:
-        for definition in definitions:
-            provider = definition.provider
-            stored = shelf.read_file(options.out, shelf.ledger_file(provider.id))
-            # A live list is compared with the recorded replies, since no earlier one can be fetched.
-            ledger = load_ledger(stored) if stored else Ledger(definition.recorded if provider.source == "live" else ())
-            skipped = provider.id not in (options.providers or known) or (options.no_live and provider.source == "live")
-            if skipped or is_offline():
-                result = compared(definition, ledger, ledger)
-            elif options.reread and provider.source == "releases":
-                result = update(_with_commits_of(ledger, definition), Ledger(), fetcher, lambda _: None)
-                if result.outcome.failed:
-                    result = compared(definition, ledger, ledger)._replace(outcome=result.outcome)
-            else:
-                result = update(definition, ledger, fetcher, lambda _: None)
-            failed |= result.outcome.failed
-            _report(result.outcome, History(result.history))
-            if provider.source != "facts":
-                files[shelf.ledger_file(provider.id)] = dump_ledger(result.ledger)
-            if provider.watched:
-                files[shelf.history_file(provider.id)] = to_json(result.history, 3) + "\n"
-            fields = without_defaults(provider)
-            fields |= {"options": [without_defaults(option) for option in provider.options]} if provider.options else {}
-            entries[provider.id] = {"provider": fields, **shelf.summary(result.history, definition.facts.owns)}
+        results = [_updated(definition, options, fetcher) for definition in definitions]
+    for (provider, _, facts, _), result in zip(definitions, results, strict=True):
+        if provider.source != "facts":
+            files[shelf.ledger_file(provider.id)] = dump_ledger(result.ledger)
+        if provider.watched:
+            files[shelf.history_file(provider.id)] = to_json(result.history, 3) + "\n"
+        fields = without_defaults(provider)
+        fields |= {"options": [without_defaults(option) for option in provider.options]} if provider.options else {}
+        entries[provider.id] = {"provider": fields, **shelf.summary(result.history, facts.owns)}
     _write(options.out, files, entries, definitions, options.date)
-    return int(failed)
+    return int(any(result.outcome.failed for result in results))
+
+
+def _updated(definition: Definition, options: argparse.Namespace, fetcher: Fetcher) -> Update:
+    provider = definition.provider
+    stored = shelf.read_file(options.out, shelf.ledger_file(provider.id))
+    # A live list is compared with the recorded replies, since no earlier one can be fetched.
+    ledger = load_ledger(stored) if stored else Ledger(definition.recorded if provider.source == "live" else ())
+    unasked = options.providers and provider.id not in options.providers
+    if is_offline() or unasked or (options.no_live and provider.source == "live"):
+        result = compared(definition, ledger, ledger)
+    elif options.reread and provider.source == "releases":
+        result = update(_with_commits_of(ledger, definition), Ledger(), fetcher, lambda _: None)
+        if result.outcome.failed:
+            result = compared(definition, ledger, ledger)._replace(outcome=result.outcome)
+    else:
+        result = update(definition, ledger, fetcher, lambda _: None)
+    _report(result.outcome, History(result.history))
+    return result
 
 
 def _with_commits_of(ledger: Ledger, definition: Definition) -> Definition:

@@ -1,11 +1,10 @@
-"""Refresh the cache. Run as a module, this is the detached process that a check starts."""
+"""Refresh the cache: one process at a time, one provider after another."""
 
 import contextlib
 import json
 import os
 import random
 import shutil
-import sys
 import time
 from collections.abc import Callable, Iterable
 from pathlib import Path
@@ -120,7 +119,3 @@ def _tidy(folder: Path) -> None:
     for old in (*folder.glob("damaged-*"), *folder.parent.glob("catalog-[0-9]*-" + "[0-9a-f]" * 12)):
         if old != folder and time.time() - old.lstat().st_mtime > UNUSED_CACHE_SECONDS:
             shutil.rmtree(old, ignore_errors=True)
-
-
-if __name__ == "__main__":
-    refresh(sys.argv[1:], only_due=True)

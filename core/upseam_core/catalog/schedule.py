@@ -3,12 +3,14 @@
 import os
 import sys
 import time
+import zlib
 from collections.abc import Iterable
 
 from upseam_core.catalog.cache import Cached
 from upseam_core.catalog.store import Catalog
 
 INTERVALS = {"live": 3600, "releases": 86400}
+HOOK_VARIABLES = ("GIT_DIR", "GIT_INDEX_FILE", "GIT_WORK_TREE", "GIT_PREFIX")
 START_GAP = 300  # the least time between two detached refreshes, so that one that dies is not restarted in a loop
 
 
@@ -36,21 +38,24 @@ def due(catalog: Catalog, provider_ids: Iterable[str]) -> list[str]:
     return found
 
 
-def refresh_in_background(catalog: Catalog, provider_ids: Iterable[str]) -> None:
+def refresh_in_background(catalog: Catalog, provider_ids: Iterable[str], root: str = "") -> None:
+    """A quick run meets few providers. Given the repository's `root`, the child looks for the rest, once an hour."""
     if is_offline() or _is_set("CI") or catalog.cache is None:
         return
-    wanted = due(catalog, provider_ids)
+    folder, wanted = catalog.cache.folder, due(catalog, provider_ids)
     try:
-        if wanted and _claim(catalog.cache.folder):
-            _detach(catalog.cache.folder, wanted)
+        root = root and os.path.abspath(root)
+        survey = root and _claim(folder, f"started-{zlib.crc32(os.fsencode(root)):08x}", min(INTERVALS.values()))
+        if (wanted and _claim(folder, "started", START_GAP)) or survey:
+            _detach(folder, [root if survey else "", *wanted])
     except OSError:
         pass  # with nowhere to keep the result there is no point in fetching; `upseam refresh` says why
 
 
-def _claim(folder: str) -> bool:
-    marker = os.path.join(folder, "started")
+def _claim(folder: str, name: str, gap: int) -> bool:
+    marker = os.path.join(folder, name)
     if os.path.exists(marker):
-        if abs(time.time() - os.path.getmtime(marker)) < START_GAP:
+        if abs(time.time() - os.path.getmtime(marker)) < gap:
             return False
         os.unlink(marker)
     os.makedirs(folder, exist_ok=True)
@@ -58,15 +63,17 @@ def _claim(folder: str) -> bool:
     return True
 
 
-def _detach(folder: str, provider_ids: list[str]) -> None:
+def _detach(folder: str, arguments: list[str]) -> None:
     import subprocess
 
+    # A hook's git variables point at an index that is gone once the commit ends.
+    inherited = {name: value for name, value in os.environ.items() if name not in HOOK_VARIABLES}
     # pre-commit waits until every holder of its pipes has exited, so the child inherits none.
     # -P and the working directory keep the repository's own modules off the child's path.
     subprocess.Popen(
-        [sys.executable, "-P", "-m", "upseam_core.catalog.refresh", *provider_ids],
+        [sys.executable, "-P", "-m", "upseam_core.catalog.background", *arguments],
         cwd=folder,
-        env={**os.environ, "UPSEAM_CACHE_DIR": os.path.dirname(folder)},
+        env={**inherited, "UPSEAM_CACHE_DIR": os.path.dirname(folder)},
         stdin=subprocess.DEVNULL,
         stdout=subprocess.DEVNULL,
         stderr=subprocess.DEVNULL,

@@ -32,8 +32,11 @@ def cache_folder(stamp: str) -> str:
 def _user_cache() -> str:
     # Importing platformdirs costs more than all the rest of the catalog, so its plainest answers are given here.
     usual = {"linux": "~/.cache/upseam", "darwin": "~/Library/Caches/upseam"}.get(sys.platform)
-    if usual and "XDG_CACHE_HOME" not in os.environ:
+    chosen = os.environ.get("XDG_CACHE_HOME")
+    if usual and chosen is None:
         return os.path.expanduser(usual)
+    if sys.platform == "linux" and chosen and os.path.isabs(chosen):
+        return os.path.join(chosen, "upseam")
     import platformdirs
 
     return platformdirs.user_cache_dir("upseam", appauthor=False)

@@ -30,7 +30,7 @@ def refresh_team(server: TeamServer, root: str, read: Read, on_progress: Callabl
         else:
             with closing(Fetcher()) as fetcher:
                 result = update(server.definition, ledger, fetcher, on_progress)
-        if result.ledger == ledger:
+        if result.outcome.failed or result.ledger == ledger:
             return result.outcome
         write_file(root, server.history_path, dump_ledger(result.ledger))
         return result.outcome._replace(message=f"{result.outcome.message}; commit {server.history_path}")

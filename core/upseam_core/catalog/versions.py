@@ -45,7 +45,7 @@ def resolve_pin(pin: str, releases: Sequence[str]) -> str | None:
 def _ceiling(clause: str) -> Version | None:
     """The first version that one clause of a range leaves out."""
     found = re.fullmatch(
-        r"(\^|~=?|[<>]=?|={0,3}) ?v?([0-9]{1,9}(?:\.[0-9]{1,9}){0,2})((?:\.[x*])*)([-+.]?[\w.-]*)", clause
+        r"(\^|~=?|[<>]=?|={0,3}) ?v?([0-9]{1,4}(?:\.[0-9]{1,9}){0,2})((?:\.[x*])*)([-+.]?[\w.-]*)", clause
     )
     if not found or (found[4] and found[2].count(".") < 2):  # a commit id can start with digits too
         return None
