@@ -20,7 +20,7 @@ class KeyBinder:
         self._documents = survey.documents
         self._recogniser = survey.documents.recogniser
         self._catalog = survey.catalog
-        self._answers: dict[str, dict[tuple[str, int, bool], list[Server]]] = {}
+        self._answers: dict[str, dict[tuple[str, int, bool | None], list[Server]]] = {}
 
     def forget(self, path: str) -> None:
         self._answers.pop(path, None)
@@ -35,8 +35,10 @@ class KeyBinder:
         return answers[question]
 
     def launched(self, document: Document, key: str, launch: Launch) -> Server:
-        entry = Entry(key, launch, document.path, document.type.client.id)
-        return self.of_entry(entry)
+        answers, question = self._answers.setdefault(document.path, {}), (key, id(launch), None)
+        if question not in answers:
+            answers[question] = [self.of_entry(Entry(key, launch, document.path, document.type.client.id))]
+        return answers[question][0]
 
     def of_entry(self, entry: Entry) -> Server:
         return self.as_stated(entry.path, entry.key, self._recogniser.server(entry))

@@ -53,7 +53,7 @@ def read_workflow(path: str, text: str) -> Reading:
             steps = [_read_step(path, text, fields(step)) for step in items(fields(job).get("steps"))]
         except Unreadable:
             continue  # with its servers unknown, any verdict on this job would be a guess
-        shared = tuple(entry for step in steps for entry in step.entries)
+        shared = tuple({entry.key: entry for step in reversed(steps) for entry in step.entries}.values())
         agents = [step for step in steps if step.is_agent]
         for step in steps if agents else [step for step in steps if step.entries]:
             agent = step if step.is_agent or not agents else agents[0]

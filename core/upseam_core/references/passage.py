@@ -7,18 +7,18 @@ from functools import cached_property
 from upseam_core.patterns import lazy
 from upseam_core.records import Setting
 
-_REACH = 400
+_REACH = 300
 _WORDS_OF_A_SENTENCE = 6
 
 _FENCE = lazy(r"\n[ \t>*\d.-]*+(```++|~~~++)([^`\n]*+)(?!`)")
 _NEW_BLOCK = lazy(r"[ \t]*+(?:[-*+|#>]|\d+[.)]|```|\r?$)")
 _SENTENCE_END = (".", "!", "?", "|")
+# Plain substrings: looking for each is ten times as fast as one regular expression of them all.
 _GONE_WORDS = (
-    r"deprecat|obsolete|no longer|formerly|previously (?:called|named|known)|superseded|retired|discontinued|"
-    r"(?:does not|doesn.t|do not|don.t) exist|old (?:tool|name)|\brenamed\b|\bremoved\b|\breplaced\b|"
-    r"\b(?:merged|folded|consolidated) into\b|\blegacy\b|\b(?:is|are) gone\b"
-)
-_CALLS_IT_GONE = lazy(_GONE_WORDS)
+    "deprecat", "obsolete", "no longer", "formerly", "previously called", "previously named", "superseded", "retired",
+    "discontinued", "not exist", "n't exist", " old tool", " old name", "renamed", "removed", "replaced", "merged into",
+    "folded into", "consolidated into", "legacy", " is gone", " are gone",
+)  # fmt: skip
 _HISTORY_HEADINGS = ("breaking change", "changelog", "migrating from")
 _METHOD_VALUE = lazy(r"""(?:method|action)s?\W{0,8}\Z""")
 
@@ -71,8 +71,9 @@ class Passages:
     def is_about_the_change(self, start: int, end: int, successor: str) -> bool:
         sentence = self.sentence(start, end).lower()
         heading = self.heading(start).lower()
-        if _CALLS_IT_GONE().search(f"{sentence}\n{heading}") or any(
-            it in heading.partition("\n")[0] for it in _HISTORY_HEADINGS
+        title = heading.partition("\n")[0]
+        if any(map(f"{sentence}\n{heading}".__contains__, _GONE_WORDS)) or any(
+            map(title.__contains__, _HISTORY_HEADINGS)
         ):
             return True
         if not successor:
