@@ -44,8 +44,7 @@ def judge(
     added = [finding for finding in added if area.holds(finding.path)]
     standing = _errors_in(after, area, unchanged, added) if unchanged else []
 
-    if choice != "bundled":
-        refresh_in_background(catalog, after.known_providers())
+    refresh_in_background(catalog, after.known_providers(), root)
     show_notices(catalog)
     if not added and not standing:
         return 0

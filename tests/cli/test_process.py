@@ -140,11 +140,13 @@ def test_a_due_refresh_starts_and_is_not_waited_for(project, silent_host, monkey
     cache = Path(load_catalog().cache.folder)
     cache.mkdir(parents=True)
     (cache / "index.json").write_text(sealed(json.dumps({"playwright-mcp": {"checked_at": 1, "due_at": 1}})))
-    stage(project, {"CLAUDE.md": "Use `mcp__playwright__browser_click`.\n"})
+    stage(project, {"notes.txt": "A commit that holds no name keeps the catalog current too.\n"})
     monkeypatch.setenv("UPSEAM_MIRROR", f"http://{silent_host.address}")
     for name in ("UPSEAM_OFFLINE", "CI", *(name for name in os.environ if name.lower().endswith("_proxy"))):
         monkeypatch.delenv(name, raising=False)
 
+    assert project.upseam(verb, "--catalog", "bundled").returncode == 0
+    assert os.listdir(cache) == ["index.json"]
     assert project.upseam(verb).returncode == 0  # with its output closed, as pre-commit requires
     connection, _ = silent_host.accept()
     with connection:

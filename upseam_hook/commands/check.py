@@ -28,8 +28,10 @@ def run(paths: list[str], form: str, since: str | None, strict: bool, hints: boo
         from upseam_hook.since import findings_since
 
         findings = [found for found in findings_since(since, project, area.root, known) if area.holds(found.path)]
-    if catalog != "bundled":
-        refresh_in_background(known, project.providers_in_use() if area.is_whole else project.known_providers())
+    if user:
+        refresh_in_background(known, project.providers_in_use())
+    else:
+        refresh_in_background(known, project.known_providers(), area.root)
     show_notices(known)
 
     shown = [finding for finding in findings if hints or finding.severity != "hint"]
