@@ -13,7 +13,16 @@ import pytest
 from tests.catalog.vendors import tool
 from tests.support import CHECKOUT
 from upseam_core.catalog import rebuild, record, shelf
-from upseam_core.catalog.definition import Document, Facts, Gone, Served, Source, defined_ids, load_definition
+from upseam_core.catalog.definition import (
+    ArgumentChange,
+    Document,
+    Facts,
+    Gone,
+    Served,
+    Source,
+    defined_ids,
+    load_definition,
+)
 from upseam_core.catalog.history import History
 from upseam_core.catalog.store import load_catalog
 from upseam_core.catalog.team import TeamTable
@@ -151,5 +160,5 @@ def test_the_docs_name_every_provider_and_key():
     providers = (CHECKOUT / "docs/providers.md").read_text()
     adding = (CHECKOUT / "docs/adding-a-provider.md").read_text()
     assert [name for name in (*defined_ids(), *TeamTable._fields) if f"`{name}`" not in providers] == []
-    keys = [key for table in (Source, Document, Facts, Served, Gone) for key in table._fields]
+    keys = [key for table in (Source, Document, Facts, Served, Gone, ArgumentChange) for key in table._fields]
     assert [key for key in keys if f"`{key}`" not in adding] == []

@@ -99,6 +99,16 @@ def test_shapes_stop_at_the_release():
     assert history("github-mcp").shapes("search_code", "0.3.0") == ()
 
 
+def test_a_recorded_argument_change_is_history_but_never_in_force():
+    github = history("github-mcp")
+    assert github.shapes("search_issues", "0.5.0") == github.shapes("search_issues", "0.1.1") == ()
+    assert {one[:5:4] for one in github.differences("", "0.6.0") if one.name == "search_issues" and one.breaking} == {
+        ("0.1.1", "per_page"),
+        ("0.6.0", "q"),
+        ("0.6.0", "query"),
+    }
+
+
 def test_an_argument_with_a_default_is_not_required():
     for shape in history("playwright-mcp").shapes("browser_take_screenshot"):
         assert [one.name for one in shape.parameters if one.required] == []

@@ -86,6 +86,15 @@ class Gone(NamedTuple):
         return self.renamed.get(name, self.merged_into)
 
 
+class ArgumentChange(NamedTuple):
+    """A recorded fact: how a tool's arguments changed before any list showed them."""
+
+    names: tuple[str, ...]
+    release: str
+    dropped: tuple[str, ...] = ()
+    required: tuple[str, ...] = ()
+
+
 class Facts(NamedTuple):
     releases: tuple[str, ...] = ()  # known to exist, with no list to read
     pins: Mapping[str, str] = {}
@@ -94,6 +103,7 @@ class Facts(NamedTuple):
     default_toolsets: tuple[str, ...] = ()
     served: tuple[Served, ...] = ()
     gone: tuple[Gone, ...] = ()
+    arguments: tuple[ArgumentChange, ...] = ()
 
 
 class Definition(NamedTuple):

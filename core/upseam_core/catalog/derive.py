@@ -5,7 +5,7 @@ from typing import Any
 
 from upseam_core.catalog.definition import Definition, Gone
 from upseam_core.catalog.history import Life, Timeline
-from upseam_core.catalog.model import Change, Key
+from upseam_core.catalog.model import Change, Key, Parameter
 from upseam_core.catalog.presence import Evidence, presence
 from upseam_core.catalog.schemas import written_types
 from upseam_core.catalog.screening import Screened, screen
@@ -47,6 +47,7 @@ def _evidence(definition: Definition, ledger: Ledger) -> Evidence:
     listed = {snapshot.release: snapshot for snapshot in accepted}
     recorded = {snapshot.release: snapshot for snapshot in definition.recorded}
     releases = {*listed, *recorded, *facts.releases, *(fact.release for fact in facts.gone)}
+    releases |= {fact.release for fact in facts.arguments}
     releases |= {release for fact in facts.served for release in (fact.since, fact.at, fact.until)}
     conclusive = frozenset(one for one in listed if complete_from and within(one, complete_from, "")) - doubted
     in_order = sorted(releases - {""}, key=version_key) or [""]  # some vendors have no releases at all
@@ -76,11 +77,29 @@ def _life(key: Key, definition: Definition, evidence: Evidence) -> Life:
         _timeline(served),
         arrival,
         _exits(key, flags, definition, evidence),
-        _timeline((release, item.parameters) for release, item in items),
+        _with_earlier_shapes(
+            key[1], _timeline((release, item.parameters) for release, item in items), definition, evidence
+        ),
         [[first, False]] if key[1] in definition.facts.writes else read_only,
         _timeline((release, item.digest) for release, item in items if item.digest),
         [[first, stated]] if stated else _timeline((release, item.toolsets or None) for release, item in items),
     )
+
+
+def _with_earlier_shapes(name: str, shapes: Timeline, definition: Definition, evidence: Evidence) -> Timeline:
+    """Undo the recorded changes, newest first, starting from the first shape that was read.
+
+    Such a shape tells that a call used to fit, but is too rough to judge a pin by, so None follows it at once.
+    """
+    facts = [fact for fact in definition.facts.arguments if name in fact.names]
+    for fact in sorted(facts, key=lambda fact: version_key(fact.release), reverse=True) if shapes else ():
+        first, after = shapes[0]
+        before = [one._replace(required=one.required and one.name not in fact.required) for one in after]
+        before = sorted([*before, *map(Parameter, fact.dropped)])
+        earlier = evidence.releases[max(evidence.releases.index(fact.release) - 1, 0)]
+        between = [] if first == fact.release else [(fact.release, after), (fact.release, None)]
+        shapes = [(earlier, before), (earlier, None), *between, *shapes]
+    return shapes
 
 
 def _item(key: Key, release: str, definition: Definition, evidence: Evidence) -> Item | None:
