@@ -1,7 +1,7 @@
 """What a change adds. Findings are counted by kind, not by place, so an old one may move, or its file be renamed."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 
 from upseam_core.errors import Unreadable
 from upseam_core.footprint import footprint
@@ -40,11 +40,12 @@ def _added(
     base: Project | None,
     counts: Callable[[Finding], bool],
 ) -> list[Finding]:
-    paths = _paths_to_compare(after, before, changed)
+    earlier = [*before, *([base] if base else [])]
+    paths = _paths_to_compare(after, earlier, changed)
     new = [finding for finding in after.check(paths) if counts(finding)]
     if not new:
         return []
-    for project in (*before, *([base] if base else [])):
+    for project in earlier:
         project.editing = True  # broken settings in the past must not stop the commit that mends them
     parents = [[finding for finding in project.check(paths) if counts(finding)] for project in before]
     tallies = [Counter(map(_kind, findings)) for findings in parents]
@@ -67,20 +68,28 @@ def _added(
     return sorted(added, key=lambda finding: (finding.path, finding.start))
 
 
-def _paths_to_compare(after: Project, before: Sequence[Project], changed: Sequence[str]) -> Sequence[str] | None:
-    """The changed files alone if the others cannot be affected; None for all."""
-    if len(before) != 1:
+def _paths_to_compare(after: Project, earlier: Sequence[Project], changed: Sequence[str]) -> Collection[str] | None:
+    """The files whose findings can differ; None for all."""
+    documents = after.documents
+    if any(is_settings_file(path) or documents.is_input(path) for path in changed):
         return None
-    if any(is_settings_file(path) or path in after.documents.setup.inputs for path in changed):
-        return None
-    (parent,) = before
-    parent.documents.share_setup(after.documents)
+    for project in earlier:
+        project.documents.borrow(documents, but=frozenset(changed))
     # A workflow may name a config of any name, so such a file is known only by what it holds.
-    unknown = [path for path in changed if path.endswith(".json") and not after.documents.type_of(path)]
-    if any(_declares_servers(project, path) for path in unknown for project in (after, parent)):
+    unknown = [path for path in changed if path.endswith(".json") and not documents.type_of(path)]
+    if len(earlier) != 1 or any(_declares_servers(project, path) for path in unknown for project in (after, *earlier)):
         return None
-    same = all(footprint(after.documents.get(path)) == footprint(parent.documents.get(path)) for path in changed)
-    return changed if same else None
+    pairs = [(footprint(documents.get(path)), footprint(earlier[0].documents.get(path))) for path in changed]
+    if any(new.servers != old.servers for new, old in pairs):
+        return None
+    # The use of a name is evidence only about the providers that own it.
+    owners = after.catalog.owners
+    providers = {it for new, old in pairs for use in new.names ^ old.names for it in owners.get(str(use[0]), ())}
+    if not providers:
+        return changed
+    words = {word for word, name in documents.vocabulary.names.items() if not providers.isdisjoint(owners[name])}
+    documents.vocabulary.expect(len(documents.types))
+    return {*changed, *(it.path for it in documents.each(documents.types) if not words.isdisjoint(it.words))}
 
 
 def _declares_servers(project: Project, path: str) -> bool:

@@ -16,10 +16,11 @@ from upseam_core.references.options import option_slots
 from upseam_core.references.passage import Passages
 from upseam_core.references.prose import reference_in_prose
 from upseam_core.syntax.yaml import body_start
-from upseam_core.text import decode
+from upseam_core.text import decode, with_line_feeds
 from upseam_core.vocabulary import Vocabulary
 
 NOTHING = Reading()
+READER_FAILED = "Upseam failed on it"
 
 
 class Document:
@@ -52,7 +53,12 @@ class Document:
 
     @cached_property
     def passages(self) -> Passages:
-        return Passages(decode(self.data))
+        return Passages(with_line_feeds(self.source))
+
+    @cached_property
+    def source(self) -> str:
+        """The text to show and to edit. `text` is the one to read."""
+        return decode(self.data)
 
     @property
     def text(self) -> str:
@@ -110,6 +116,7 @@ class Document:
     def release(self) -> None:
         """Forget the text, which can be four times the size of the bytes. It is decoded again if needed."""
         self.__dict__.pop("passages", None)
+        self.__dict__.pop("source", None)
 
     @cached_property
     def _slots(self) -> tuple[list[int], list[Slot]]:
@@ -164,4 +171,6 @@ class Document:
             return read_file(self.path, self.text, self.type, located)
         except Unreadable as problem:
             self.problem = problem.with_traceback(None)
-            return NOTHING
+        except Exception as bug:  # one odd file must not cost the findings of all the others
+            self.problem = Unreadable(f"{READER_FAILED} ({type(bug).__name__}); please report it")
+        return NOTHING

@@ -36,6 +36,8 @@ class Documents:
         self._base_catalog, self._last_settings = catalog, last_settings
         self._loaded: dict[str, Document | None] = {}
         self._half_typed: dict[str, Document] = {}
+        self._lender: Documents | None = None
+        self._own_paths: frozenset[str] = frozenset()
         self.named_configs: dict[str, Document | None] = {}
 
     @cached_property
@@ -52,15 +54,27 @@ class Documents:
 
     @cached_property
     def types(self) -> dict[str, FileType]:
+        if self._lender:
+            kept = {path: found for path, found in self._lender.types.items() if path not in self._own_paths}
+            own = self._own_paths.intersection(self._listed)
+            return kept | {path: found for path in sorted(own) if (found := self.type_of(path))}
         type_of = self.type_of if any(it.include for it in self.setup.by_folder.values()) else classify
         return {path: found for path in self._listed if (found := type_of(path))}
 
     def renewed(self, last_settings: Mapping[str, Settings]) -> "Documents":
         return Documents(self.tree, self._base_catalog, self.edits, last_settings)
 
-    def share_setup(self, other: "Documents") -> None:
-        """Take over what follows from the settings, from a tree whose settings are known to be the same."""
+    def borrow(self, other: "Documents", but: frozenset[str]) -> None:
+        """Reuse the work done on a tree that has the same settings, and the same files but for these."""
         self.setup, self.vocabulary, self.recogniser = other.setup, other.vocabulary, other.recogniser
+        self._lender, self._own_paths = other, but
+
+    def link_target(self, path: str) -> str | None:
+        """Where a file that has been read leads, if it is a symbolic link."""
+        if self._lender and path not in self._own_paths:
+            return self._lender.link_target(path)
+        links: Mapping[str, str] = getattr(self.tree, "links", {})
+        return links.get(path)
 
     def read(self, path: str) -> bytes | None:
         data = self.edits.unsaved.get(path)
@@ -75,6 +89,8 @@ class Documents:
 
     def get(self, path: str) -> Document | None:
         """The file as other files see it. None also when its bytes show that it cannot matter."""
+        if self._lender and path not in self._own_paths:
+            return self._lender.get(path)
         if path not in self._loaded:
             document = self._load(path, self.__dict__.get("types", {}).get(path) or self.type_of(path), always=False)
             if document and path in self.edits.last_good and document.is_broken:

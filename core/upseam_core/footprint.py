@@ -1,23 +1,30 @@
 """What one file contributes to the findings of other files. While that stays the same, they need no second look."""
 
+from typing import NamedTuple
+
 from upseam_core.document import Document
 
-_NOTHING: tuple[object, ...] = ((), frozenset(), None, frozenset())
+
+class Footprint(NamedTuple):
+    servers: tuple[object, ...] = ()
+    names: frozenset[tuple[object, ...]] = frozenset()  # each use or definition of a tool, with its name first
+    # Other files' fixes wait for a dead guard and point at its line, so any change to a file with guards counts.
+    guards: bytes = b""
 
 
-def footprint(document: Document | None) -> tuple[object, ...]:
+def footprint(document: Document | None) -> Footprint:
     if document is None:
-        return _NOTHING
-    reading = document.outline
-    is_shared = document.is_config or document.type.files.reader in ("workflow", "compiled-workflow")
+        return Footprint()
+    reading, files = document.outline, document.type.files
+    is_shared = document.is_config or files.reader in ("workflow", "compiled-workflow")
     references = document.references(document.words)
     # Neither source code nor a bare name in running text is ever evidence of a server.
-    telling = [] if document.type.files.format == "code" else [it for it in references if it.key or not it.setting]
-    has_guards = any(it.slot.role == "blocks" for it in references)
-    return (
+    telling = [] if files.format == "code" else [it for it in references if it.key or not it.setting]
+    # An agent's own entry changes what its keys are evidence of.
+    own = () if is_shared else reading.entries
+    uses = {(it.name, it.key, it.spelling, it.slot.launch, bool(it.setting), own) for it in telling}
+    return Footprint(
         (*(reading.entries if is_shared else ()), *reading.commands),
-        reading.defines,
-        # Other files' findings point at a dead guard's line, and depend on all that decides whether it is dead.
-        document.data if has_guards else None,
-        frozenset((it.key, it.name, it.spelling, it.slot.launch, bool(it.setting)) for it in telling),
+        frozenset({*uses, *((name,) for name in reading.defines)}),
+        document.data if any(it.slot.role == "blocks" for it in references) else b"",
     )

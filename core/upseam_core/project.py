@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping
 from functools import cached_property
 
-from upseam_core.binding.survey import Survey
+from upseam_core.binding.survey import HOME_PREFIX, Survey
 from upseam_core.catalog.store import Catalog
 from upseam_core.clients.model import Format
 from upseam_core.document import Document
@@ -44,11 +44,11 @@ class Project:
         return is_settings_file(path) or bool(self.documents.type_of(path)) or self.documents.is_input(path)
 
     def document(self, path: str) -> Document | None:
-        return self.documents.open(path)
+        return self._owner_of(path).open(path.removeprefix(HOME_PREFIX))
 
     def text(self, path: str) -> str:
-        document = self.documents.current(path)
-        return document.text if document else decode(self.documents.read(path) or b"")
+        document = self._owner_of(path).current(path.removeprefix(HOME_PREFIX))
+        return document.source if document else decode(self.documents.read(path) or b"")
 
     def format_of(self, path: str) -> Format | None:
         file_type = self.documents.type_of(path)
@@ -76,10 +76,9 @@ class Project:
         self.documents.vocabulary.expect(len(ordered))
         by_path = {path: self.findings(path) for path in ordered if path in problems or self._to_judge(path)}
         # CLAUDE.md is often a link to AGENTS.md: one text, so one report.
-        links = getattr(self.tree, "links", {})
         found: list[Finding] = []
         for path, findings in by_path.items():
-            there = {finding.start for finding in by_path.get(links[path], ())} if path in links else ()
+            there = {finding.start for finding in by_path.get(self.documents.link_target(path) or "", ())}
             found += (finding for finding in findings if finding.start not in there)
         return found
 
@@ -154,6 +153,9 @@ class Project:
     @cached_property
     def _home_documents(self) -> Documents | None:
         return Documents(self._home, self.catalog) if self._home else None
+
+    def _owner_of(self, path: str) -> Documents:
+        return (self._home_documents if path.startswith(HOME_PREFIX) else None) or self.documents
 
     def _settings_problems(self) -> Mapping[str, str]:
         """Outside an editor they stop the check: without its ignores, it would raise false alarms."""

@@ -29,13 +29,16 @@ def printable(text: str) -> str:
     return "".join(char if char.isprintable() else char.encode("unicode_escape").decode() for char in text)
 
 
+def with_line_feeds(text: str) -> str:
+    """The text with each lone CR turned into LF, so that every offset stays."""
+    return re.sub(r"\r(?!\n)", "\n", text) if "\r" in text else text
+
+
 class Lines:
     """Where each line of a text starts. CR, LF and CRLF all end a line, as they do in editors."""
 
     def __init__(self, text: str) -> None:
-        if "\r" in text:
-            text = re.sub(r"\r(?!\n)", "\n", text)
-        self.starts = [0, *accumulate(len(line) + 1 for line in text.split("\n"))]
+        self.starts = [0, *accumulate(len(line) + 1 for line in with_line_feeds(text).split("\n"))]
 
     def position(self, offset: int) -> tuple[int, int]:
         """The line and column, both from 1."""

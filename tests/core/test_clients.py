@@ -23,10 +23,13 @@ def test_the_current_name_is_quiet_in_each_place(path, text, role):
 
 
 @EACH_SAMPLE
-def test_a_windows_save_changes_nothing(path, text, role):
-    saved = b"\xef\xbb\xbf" + text.replace("\n", "\r\n").encode()
+@pytest.mark.parametrize("line_end", ["\r\n", "\r"])
+def test_a_bom_and_other_line_ends_change_nothing(path, text, role, line_end):
+    other = text.replace("\n", line_end)
+    saved = b"\xef\xbb\xbf" + other.encode()
     (clean,), (finding,) = findings({path: text}), findings({path: saved})
     assert (finding.line, finding.column, finding.message) == (clean.line, clean.column, clean.message)
+    assert rewrite(project({path: saved}), path, [finding]) == other.replace(OLD, NEW)
 
 
 def test_every_client_has_a_sample():

@@ -3,6 +3,7 @@
 import json
 import tomllib
 
+import tomlkit
 import yaml
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -16,6 +17,7 @@ from upseam_core.syntax.jsonc import parse_json
 from upseam_core.syntax.located import Text
 from upseam_core.syntax.toml import parse_toml
 from upseam_core.syntax.yaml import parse_yaml
+from upseam_core.trees import MemoryTree
 
 seeded = settings(derandomize=True, database=None, deadline=None, max_examples=120)
 
@@ -69,8 +71,6 @@ def test_valid_yaml_reads_as_pyyaml_reads_it(data, flow, indent):
 @seeded
 @given(TABLES)
 def test_json_and_toml_keep_their_values_and_gain_positions(data):
-    import tomlkit
-
     text = json.dumps(data, ensure_ascii=False)
     assert parse_json(text, located=True) == data
     assert_located(parse_json(text, located=True), text)
@@ -153,8 +153,6 @@ def present(state):
 @seeded
 @given(STATES, EDITS)
 def test_updating_a_project_gives_what_a_fresh_one_gives(state, edits):
-    from upseam_core.trees import MemoryTree
-
     disk = {path: text.encode() for path, text in present(state).items()}
     made = Project(MemoryTree(disk), catalog(), editing=True)
     for path, text in edits:

@@ -100,6 +100,7 @@ def test_a_mistyped_toolset_names_the_nearest_and_is_never_fixed():
         (".codex/config.toml", "a = 1\nb = = secret", "not valid TOML", 2),
         (".codex/config.toml", "a = " + "[" * 5000, "200 levels", 1),
         (".serena/project.yml", "a: " + "[" * 5000, "200 levels", 1),
+        (".serena/project.yml", "a:\n\tb: 1", "tabs", 2),
         ("CLAUDE.md", "Use it.".encode("utf-16"), "UTF-16", 1),
         (".claude/settings.json", "{}".encode("utf-16-le"), "UTF-16", 1),
     ],

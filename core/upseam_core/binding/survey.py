@@ -13,9 +13,11 @@ from upseam_core.binding.keys import key_form
 from upseam_core.document import Document
 from upseam_core.documents import Documents
 from upseam_core.patterns import lazy
-from upseam_core.records import Reference, Scope, Server
+from upseam_core.records import Entry, Reference, Scope, Server
 
 _RUNS_A_COMMAND = lazy(r"""prompt:[\s|>"'-]{0,80}/""")
+
+HOME_PREFIX = "~/"
 
 K = TypeVar("K")
 V = TypeVar("V")
@@ -47,13 +49,14 @@ class Survey:
 
     @cached_property
     def at_home(self) -> dict[str, list[Declared]]:
+        """By key. An entry that is limited to this project hides those for every project."""
         root = os.path.normpath(getattr(self.documents.tree, "root", ""))
-        found = [it for it in _declared(self._home) if it.server.entry] if self._home else []
-        local = [it for it in found if it.server.entry and os.path.normpath(it.server.entry.only_in or "?") == root]
-        everywhere = [it for it in found if it.server.entry and not it.server.entry.only_in]
-        return _grouped((key_form(it.server.key), it) for it in everywhere) | _grouped(
-            (key_form(it.server.key), it) for it in local
+        by_folder = _grouped(
+            (entry.only_in and os.path.normpath(entry.only_in), (key_form(entry.key), _moved_home(it, entry)))
+            for it in (_declared(self._home) if self._home else ())
+            if (entry := it.server.entry)
         )
+        return _grouped(by_folder.get("", ())) | _grouped(by_folder.get(root, ()))
 
     @cached_property
     def workflows(self) -> list[Document]:
@@ -123,6 +126,10 @@ def nearest(candidates: Sequence[Declared], path: str, client: str) -> list[Decl
         ranks = [(it.client == client, 0) for it in above]
     best = max(ranks, default=None)
     return [it for it, rank in zip(above, ranks, strict=True) if rank == best]
+
+
+def _moved_home(declared: Declared, entry: Entry) -> Declared:
+    return declared._replace(server=declared.server._replace(entry=entry._replace(path=HOME_PREFIX + entry.path)))
 
 
 def _declared(documents: Documents) -> list[Declared]:

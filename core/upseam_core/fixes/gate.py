@@ -10,6 +10,7 @@ from upseam_core.project import Project
 from upseam_core.readers.any_file import read_file
 from upseam_core.records import Finding, Reading
 from upseam_core.syntax.yaml import front_matter, parse_yaml
+from upseam_core.text import with_line_feeds
 
 # Catalog data comes from the network, so it may bring in no syntax and no invisible character.
 _SAFE_NAME = re.compile(r"[A-Za-z0-9_.-]{1,128}")
@@ -23,8 +24,8 @@ def rewrite(project: Project, path: str, findings: Iterable[Finding]) -> str:
     try:
         if not document:
             raise ValueError("it is not a file that Upseam reads")
-        text = _apply(document.text, edits)
-        _check(document, text, edits)
+        text = _apply(document.source, edits)
+        _check(document, with_line_feeds(text), edits)
     except (ValueError, RecursionError, UpseamError) as error:
         raise UpseamError(f"{path} was left alone: {error}") from None
     return text

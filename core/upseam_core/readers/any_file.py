@@ -7,7 +7,7 @@ from upseam_core.readers.structured import read_structured
 from upseam_core.records import Reading
 from upseam_core.syntax.jsonc import parse_json
 from upseam_core.syntax.toml import parse_toml
-from upseam_core.syntax.yaml import parse_yaml
+from upseam_core.syntax.yaml import parse_yaml_file
 
 
 def read_file(path: str, text: str, file_type: FileType, located: bool) -> Reading:
@@ -26,5 +26,5 @@ def read_file(path: str, text: str, file_type: FileType, located: bool) -> Readi
 
 def parse(text: str, text_format: Format, located: bool) -> object:
     if text_format == "yaml":
-        return parse_yaml(text)
+        return parse_yaml_file(text)
     return parse_json(text, located) if text_format == "json" else parse_toml(text, located)

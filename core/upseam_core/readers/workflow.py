@@ -20,7 +20,7 @@ from upseam_core.readers.structured import read_structured
 from upseam_core.records import Entry, Launch, Reading, Scope, Slot
 from upseam_core.syntax.jsonc import embedded_json
 from upseam_core.syntax.located import Text, fields, items
-from upseam_core.syntax.yaml import parse_yaml
+from upseam_core.syntax.yaml import parse_yaml_file
 
 _FLAGS = {name: flag for flag in TOOL_FLAGS for name in flag.names}
 _SHELL_WORD = lazy(
@@ -44,7 +44,7 @@ class _Step(NamedTuple):
 
 
 def read_workflow(path: str, text: str) -> Reading:
-    workflow = fields(parse_yaml(text))
+    workflow = fields(parse_yaml_file(text))
     slots: list[Slot] = []
     entries: list[Entry] = []
     commands: list[tuple[str, Scope]] = []

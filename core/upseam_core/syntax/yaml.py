@@ -7,6 +7,7 @@ nothing is unescaped or folded, so every offset inside one is exact.
 
 import re
 
+from upseam_core.errors import Unreadable
 from upseam_core.patterns import lazy
 from upseam_core.syntax.located import MAX_DEPTH, Text, too_deep
 
@@ -31,6 +32,13 @@ def parse_yaml(text: str, start: int = 0, end: int | None = None) -> object:
     if text.startswith("---", reader.at):
         reader.at += 3
     return reader.node(-1, 0)
+
+
+def parse_yaml_file(text: str) -> object:
+    """With tabs the nesting is anyone's guess. Front matter is shallow enough to survive that; a workflow is not."""
+    if tab := re.search(r"\n\t[ \t]*+[\w-]", text):
+        raise Unreadable("it is indented with tabs, which YAML does not allow", tab.start() + 1)
+    return parse_yaml(text)
 
 
 def front_matter(text: str) -> object:
