@@ -30,6 +30,8 @@ class Area(NamedTuple):
 
     def shown(self, path: str) -> str:
         """As the user would type it here."""
+        if self.root == os.getcwd():
+            return path or "."
         file, here = os.path.normpath(os.path.join(self.root, path)), os.getcwd()
         return os.path.relpath(file) if _inside(here, self.root) or _inside(file, here) else file
 
@@ -57,7 +59,7 @@ def open_catalog(choice: str) -> Catalog:
 
 
 def open_project(area: Area, catalog: Catalog) -> Project:
-    return Project(WorkTree(area.root), catalog, HomeTree())
+    return Project(WorkTree(area.root), catalog, HomeTree(), may_fork=True)
 
 
 def project_here(choice: str) -> tuple[Project, Area]:

@@ -20,7 +20,7 @@ def run() -> None:
 
 def main(argv: list[str]) -> int:
     if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(errors="backslashreplace")
+        sys.stdout.reconfigure(errors="backslashreplace", write_through=False, line_buffering=os.isatty(1))
     try:
         status = _dispatch(argv)
         print(end="", flush=True)

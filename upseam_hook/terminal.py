@@ -3,6 +3,7 @@
 import os
 import sys
 from collections.abc import Sequence
+from functools import cache
 
 from upseam_core.text import printable
 
@@ -13,12 +14,17 @@ Piece = str | tuple[str, str]  # text, or a style and its text
 
 def say(*pieces: Piece) -> None:
     """Print one line."""
-    colour = os.isatty(1) and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
+    colour = _wants_colour()
     line = ""
     for piece in pieces:
         style, text = ("", piece) if isinstance(piece, str) else piece
         line += f"\x1b[{_STYLES[style]}m{printable(text)}\x1b[0m" if colour and style else printable(text)
     print(_defused(line).rstrip())
+
+
+@cache
+def _wants_colour() -> bool:
+    return os.isatty(1) and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
 
 
 def say_table(rows: Sequence[Sequence[str]]) -> None:

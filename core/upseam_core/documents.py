@@ -1,12 +1,13 @@
 """The files of one tree that Upseam reads, each loaded once, with an editor's unsaved text laid over them."""
 
-from collections.abc import Iterable, Mapping
+import os
+from collections.abc import Callable, Collection, Iterable, Mapping
 from functools import cached_property
 from typing import NamedTuple
 
 from upseam_core.binding.launches import Recogniser
 from upseam_core.catalog.store import Catalog
-from upseam_core.clients.classify import classify
+from upseam_core.clients.classify import CODE, classify
 from upseam_core.clients.model import Files, FileType
 from upseam_core.clients.table import ANY_CLIENT, INCLUDED
 from upseam_core.document import Document
@@ -17,6 +18,7 @@ from upseam_core.text import refuse_utf16
 from upseam_core.trees import MAX_FILE_BYTES, Tree, too_large
 from upseam_core.vocabulary import Vocabulary
 
+_MANY_FILES = 300
 _INCLUDED = FileType(ANY_CLIENT, INCLUDED, "")
 _NAMED_CONFIG = FileType(ANY_CLIENT, Files((), "json", ("mcpServers",), certain=False), "")
 
@@ -38,6 +40,7 @@ class Documents:
         self._half_typed: dict[str, Document] = {}
         self._lender: Documents | None = None
         self._own_paths: frozenset[str] = frozenset()
+        self._ruled_out: Callable[[], Collection[str]] = frozenset
         self.named_configs: dict[str, Document | None] = {}
 
     @cached_property
@@ -69,6 +72,17 @@ class Documents:
         self.setup, self.vocabulary, self.recogniser = other.setup, other.vocabulary, other.recogniser
         self._lender, self._own_paths = other, but
 
+    def expect(self, paths: Collection[str], may_fork: bool = False) -> None:
+        """Get ready to read all of these."""
+        if len(paths) < _MANY_FILES:
+            return
+        self.vocabulary.expect_bulk()
+        code = [path for path in paths if self.types.get(path) is CODE and path not in self._loaded]
+        if may_fork and len(code) >= _MANY_FILES and hasattr(os, "fork"):
+            from upseam_core.sieve import sift_in_a_child
+
+            self._ruled_out = sift_in_a_child(code, lambda path: self._load(path, CODE, always=False) is not None)
+
     def link_target(self, path: str) -> str | None:
         """Where a file that has been read leads, if it is a symbolic link."""
         if self._lender and path not in self._own_paths:
@@ -92,7 +106,10 @@ class Documents:
         if self._lender and path not in self._own_paths:
             return self._lender.get(path)
         if path not in self._loaded:
-            document = self._load(path, self.__dict__.get("types", {}).get(path) or self.type_of(path), always=False)
+            file_type = self.__dict__.get("types", {}).get(path) or self.type_of(path)
+            if file_type is CODE and path in self._ruled_out():
+                return None
+            document = self._load(path, file_type, always=False)
             if document and path in self.edits.last_good and document.is_broken:
                 self._half_typed[path] = document
                 document = self._document(path, document.type, self.edits.last_good[path])

@@ -5,6 +5,7 @@ from functools import cached_property
 
 from upseam_core.binding.survey import HOME_PREFIX, Survey
 from upseam_core.catalog.store import Catalog
+from upseam_core.clients.classify import CODE
 from upseam_core.clients.model import Format
 from upseam_core.document import Document
 from upseam_core.documents import Documents
@@ -23,10 +24,13 @@ from upseam_core.verdicts.judge import Judge
 class Project:
     """Lazy, cached, not thread-safe. With `editing`, a half-typed file keeps its last good meaning for the others."""
 
-    def __init__(self, tree: Tree, catalog: Catalog, home: Tree | None = None, *, editing: bool = False) -> None:
+    def __init__(
+        self, tree: Tree, catalog: Catalog, home: Tree | None = None, *, editing: bool = False, may_fork: bool = False
+    ) -> None:
         self.tree, self.editing = tree, editing
         self.documents = Documents(tree, catalog)
         self._base_catalog, self._home = catalog, home
+        self._may_fork = may_fork
         self._own_findings: dict[str, list[Finding]] = {}
 
     @property
@@ -73,11 +77,13 @@ class Project:
     def check(self, paths: Iterable[str] | None = None) -> list[Finding]:
         ordered = sorted(self.paths() if paths is None else paths)
         problems = self._settings_problems()
-        self.documents.vocabulary.expect(len(ordered))
-        by_path = {path: self.findings(path) for path in ordered if path in problems or self._to_judge(path)}
+        self.documents.expect(ordered, self._may_fork)
+        # Source files go last, which gives the child that sifts them time to finish.
+        turns = sorted(ordered, key=lambda path: self.documents.types.get(path) is CODE) if self._may_fork else ordered
+        by_path = {path: self.findings(path) for path in turns if path in problems or self._to_judge(path)}
         # CLAUDE.md is often a link to AGENTS.md: one text, so one report.
         found: list[Finding] = []
-        for path, findings in by_path.items():
+        for path, findings in sorted(by_path.items()):
             there = {finding.start for finding in by_path.get(self.documents.link_target(path) or "", ())}
             found += (finding for finding in findings if finding.start not in there)
         return found
@@ -172,7 +178,8 @@ class Project:
             if not (document := self._to_judge(path)):
                 return []
             self._own_findings[path] = self.judge.findings(document)
-            document.release()
+            if not self._own_findings[path]:
+                document.release()
         return self._own_findings[path]
 
     @cached_property

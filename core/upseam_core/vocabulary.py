@@ -19,7 +19,6 @@ OWN_SERVERS = ("mcpServers", "mcp-servers", "mcp_servers")
 OWN_CALLS = "mcp_tool"
 # Past this many bytes, an automaton that is slower to build and faster to run pays for itself.
 _BULK_BYTES = 1_000_000
-_BULK_FILES = 300
 _WORD_BYTES = frozenset(byte for byte in range(128) if chr(byte).isalnum() or chr(byte) == "_")
 
 
@@ -56,9 +55,8 @@ class Vocabulary:
         hits = automaton.find_matches_as_indexes(data, overlapping=True)
         return frozenset({words[index] for index, _, end in hits if end == size or data[end] not in _WORD_BYTES})
 
-    def expect(self, files: int) -> None:
-        """Take the bulk automaton from the start when many files are coming."""
-        self._bytes_seen += _BULK_BYTES * (files > _BULK_FILES)
+    def expect_bulk(self) -> None:
+        self._bytes_seen += _BULK_BYTES
 
     def could_be_mcp_code(self, data: bytes) -> bool:
         return bool(self._markers.find_matches_as_indexes(data))

@@ -12,6 +12,7 @@ from tests.core.helpers import catalog, findings, fixed, project, said, tree
 from tests.core.samples import NEW, OLD, SAMPLES
 from tests.support import GITHUB, PLAYWRIGHT, github_at, mcp_json, rules
 from upseam_core.compare import added_errors
+from upseam_core.document import READER_FAILED
 from upseam_core.project import Project
 from upseam_core.syntax.jsonc import parse_json
 from upseam_core.syntax.located import Text
@@ -117,7 +118,7 @@ def test_a_half_typed_file_never_crashes_and_every_span_holds_its_name(sample, d
         + text[cut + data.draw(st.integers(0, 9)) :]
     )
     made = project({path: damaged}, editing=True)
-    assert all(damaged[it.start : it.end] == it.name for it in made.check())
+    assert all(damaged[it.start : it.end] == it.name and READER_FAILED not in it.message for it in made.check())
     assert all(
         typed.start <= min(cut, len(damaged)) <= typed.end for typed, _ in made.offers(path, min(cut, len(damaged)))
     )

@@ -27,6 +27,12 @@ def test_a_folder_that_is_no_repository_is_walked(tmp_path):
     assert list(checked(tmp_path)) == ["a/AGENTS.md"]
 
 
+def test_sifting_source_files_in_a_child_loses_nothing(repo):
+    call = 'from fastmcp import Client\nClient("https://api.githubcopilot.com/mcp/").call_tool("get_issue")\n'
+    repo.write({f"src/{number}.py": "x = 1\n" for number in range(400)} | {"src/200.py": call, "zz/AGENTS.md": STALE})
+    assert [finding["path"] for finding in repo.findings()] == ["src/200.py", "zz/AGENTS.md"]
+
+
 def test_a_text_behind_two_names_is_reported_once(repo):
     repo.write({"AGENTS.md": STALE, "docs/notes.md": STALE})
     (repo.root / "CLAUDE.md").symlink_to("AGENTS.md")

@@ -50,5 +50,7 @@ def tally(findings: Sequence[Finding]) -> str:
 
 def _width(text: str) -> int:
     """In terminal cells."""
+    if text.isascii() and text.isprintable():
+        return len(text)
     wide = ("W", "F")
     return sum(1 + (unicodedata.east_asian_width(c) in wide) for c in printable(text) if not unicodedata.combining(c))
