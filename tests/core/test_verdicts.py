@@ -81,6 +81,25 @@ def test_a_granted_tool_that_the_entry_leaves_out(entry, name, is_off):
     assert said(with_rules(entry, deny=[name])) == []
 
 
+@pytest.mark.parametrize(
+    ("package", "arguments", "expected"),
+    [
+        ("mcp-atlassian", {"issue_key": "A-1", "comment": "x"}, ["argument-removed", "argument-required"]),
+        ("mcp-atlassian", {"issue_key": "A-1", "body": "x"}, []),
+        ("mcp-atlassian==0.19.0", {"issue_key": "A-1", "comment": "x"}, []),
+    ],
+)
+def test_a_recorded_argument_change_needs_no_known_shape(package, arguments, expected):
+    client = f'Client(StdioTransport("uvx", ["{package}"]))'
+    code = f"from fastmcp import Client\nfrom fastmcp.client import StdioTransport\n{client}"
+    assert [it.code for it in findings({"a.py": f"{code}.call_tool('jira_add_comment', {arguments})"})] == expected
+
+
+def test_a_successor_that_a_feature_flag_hides_is_no_fix():
+    entry = GITHUB | {"headers": {"X-MCP-Features": "issues_granular"}, "tools": ["update_issue", "get_issue"]}
+    assert said({".mcp.json": mcp_json(s=entry)}) == ["update_issue merged error", "get_issue merged error issue_read"]
+
+
 def test_a_mistyped_toolset_names_the_nearest_and_is_never_fixed():
     (finding,) = findings(
         {".mcp.json": mcp_json(s={"url": UPSTREAM, "headers": {"X-MCP-Toolsets": "repos, releasse"}})}

@@ -100,6 +100,7 @@ class Facts(NamedTuple):
     pins: Mapping[str, str] = {}
     owns: tuple[str, ...] = ()  # names seen in use, which prove no change
     writes: tuple[str, ...] = ()  # tools that certainly do more than read
+    hides: Mapping[str, tuple[str, ...]] = {}  # the tools that each feature flag takes off the list
     default_toolsets: tuple[str, ...] = ()
     served: tuple[Served, ...] = ()
     gone: tuple[Gone, ...] = ()

@@ -34,6 +34,7 @@ def derive(definition: Definition, ledger: Ledger) -> dict[str, Any]:
         "listed_from": next(iter(evidence.listed), ""),
         "complete_from": complete_from and next((one for one in evidence.listed if within(one, complete_from, "")), ""),
         "pins": definition.facts.pins,
+        "hides": definition.facts.hides,
         "default_toolsets": definition.facts.default_toolsets,
         "protocols": _timeline((one, protocols[one]) for one in evidence.releases if protocols.get(one)),
         "names": names,
@@ -73,17 +74,28 @@ def _life(key: Key, definition: Definition, evidence: Evidence) -> Life:
     stated = [fact.toolset for fact in evidence.served if fact.toolset and key[1] in fact.names]
     first = evidence.releases[0]
     read_only = _timeline((release, item.read_only) for release, item in items)
+    shapes = _timeline((release, item.parameters) for release, item in items)
     return Life(
         _timeline(served),
         arrival,
         _exits(key, flags, definition, evidence),
-        _with_earlier_shapes(
-            key[1], _timeline((release, item.parameters) for release, item in items), definition, evidence
-        ),
+        _with_earlier_shapes(key[1], shapes, definition, evidence),
         [[first, False]] if key[1] in definition.facts.writes else read_only,
         _timeline((release, item.digest) for release, item in items if item.digest),
         [[first, stated]] if stated else _timeline((release, item.toolsets or None) for release, item in items),
+        () if shapes else _outlines(key[1], definition, first),
     )
+
+
+def _outlines(name: str, definition: Definition, first: str) -> Timeline:
+    facts = [fact for fact in definition.facts.arguments if name in fact.names]
+    known = {argument: Parameter(argument) for fact in facts for argument in (*fact.dropped, *fact.required)}
+    steps = [(first, sorted(known.values()))] if facts else []
+    for fact in sorted(facts, key=lambda fact: version_key(fact.release)):
+        known = {argument: one for argument, one in known.items() if argument not in fact.dropped}
+        known |= {argument: Parameter(argument, required=True) for argument in fact.required}
+        steps.append((fact.release, sorted(known.values())))
+    return tuple(steps)
 
 
 def _with_earlier_shapes(name: str, shapes: Timeline, definition: Definition, evidence: Evidence) -> Timeline:

@@ -57,7 +57,7 @@ def _comings_and_goings(kind: Kind, name: str, life: Life) -> Iterator[Differenc
 
 
 def _edits(kind: Kind, name: str, life: Life) -> Iterator[Difference]:
-    for release, old, new in _steps(life.shapes):
+    for release, old, new in _steps(life.shapes or life.outlines):
         for what, detail in breaking_changes(parameters_of(old), parameters_of(new)):
             yield Difference(release, kind, name, what, detail, True)
     yield from (Difference(release, kind, name, "description") for release, _, _ in _steps(life.digests))

@@ -20,6 +20,7 @@ class Life(NamedTuple):
     read_only: Timeline = ()
     digests: Timeline = ()
     toolsets: Timeline = ()
+    outlines: Timeline = ()  # for a tool with no known shape: just the arguments that recorded facts name
 
 
 def parameters_of(rows: list[list[Any]]) -> tuple[Parameter, ...]:
@@ -101,6 +102,17 @@ class History:
         if self._at(timeline, release) is None:
             return ()
         return tuple(Shape(at, parameters_of(rows)) for at, rows in self._until(timeline, release) if rows is not None)
+
+    def outlines(self, name: str, release: str = "") -> tuple[Shape, ...]:
+        """The shapes or, failing those, the part of each that is known. Enough to judge a call by, not to show."""
+        partial = self._until(self._tool(name).outlines, release)
+        return self.shapes(name, release) or tuple(Shape(at, parameters_of(rows)) for at, rows in partial)
+
+    def hidden_by(self, name: str, features: frozenset[str]) -> str:
+        """The feature flag, if any of these, that takes the tool off the server's list."""
+        return next(
+            (flag for flag, names in self._data.get("hides", {}).items() if flag in features and name in names), ""
+        )
 
     def read_only(self, name: str, release: str = "") -> bool | None:
         answer: bool | None = self._at(self._tool(name).read_only, release)

@@ -12,7 +12,7 @@ from upseam_core.verdicts.verdict import Verdict
 def changed_arguments(reference: Reference, server: Server, provider: Provider, history: History) -> list[Verdict]:
     if reference.slot.arguments is None or reference.kind != "tool":
         return []
-    shapes = history.shapes(reference.name, server.release)
+    shapes = history.outlines(reference.name, server.release)
     known = {parameter.name for shape in shapes for parameter in shape.parameters}
     arguments = [argument for argument in reference.slot.arguments if argument.name in known]
     misfits = [list(_misfits(arguments, shape)) for shape in shapes]

@@ -73,7 +73,10 @@ class Judge:
         elif change and standing.state == "gone":
             lists = () if reference.setting else document.beside(reference, change.successor)
             is_listed = any(slot.group == reference.slot.group >= 0 for slot in lists)
-            verdicts.append(names.gone(reference, server, provider, change, is_listed))
+            verdict = names.gone(reference, server, provider, change, is_listed)
+            if flag := history.hidden_by(change.successor, server.features):
+                verdict = verdict._replace(no_fix=f"the feature flag `{flag}` hides `{change.successor}` here")
+            verdicts.append(verdict)
         else:
             verdicts.append(names.too_new(reference, server, provider, standing))
         return [Judged(reference, server, verdict) for verdict in verdicts]
