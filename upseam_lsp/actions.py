@@ -1,7 +1,7 @@
 """Offers as code actions, in the form that the editor can take.
 
-The best form is an action whose edit is made when it is picked (`codeAction/resolve`): the gate then runs once, on the
-text as it is. Other editors get the edit at once, or a command that sends it.
+An edit that is cheap to make comes with its action: VS Code silently drops an unresolved action if it has asked again
+while the menu was open. A costly one is made when it is picked, through `codeAction/resolve` or else a command.
 """
 
 from inspect import isawaitable
@@ -12,12 +12,14 @@ from lsprotocol import types
 from upseam_core.errors import UpseamError
 from upseam_core.text import printable
 from upseam_lsp.diagnostics import diagnostics_of
-from upseam_lsp.edits import Changes, bulk_fix, workspace_edit
+from upseam_lsp.edits import bulk_fix, workspace_edit
 from upseam_lsp.offers import FIX_ALL, Offer, offers_at
 from upseam_lsp.roots import File
 from upseam_lsp.session import Session
 
 APPLY_ACTION = "upseam.applyAction"
+CHEAP_CHARACTERS = 10_000  # the gate reads JSON at about 140 KB a second
+REASONS_SHOWN = 3
 
 
 async def code_actions(
@@ -42,17 +44,14 @@ async def picked_edit(session: Session, ticket: dict[str, Any]) -> types.Workspa
 
 
 async def fix_workspace(session: Session) -> None:
-    changes: Changes = {}
-    held: list[str] = []
-    for root in list(session.workspace.roots.values()):
-        fix = await bulk_fix(root, lambda finding: True, session)
-        changes |= fix.changes
-        held += fix.held
+    changes, held = await bulk_fix(session, list(session.workspace.roots.values()), lambda finding: True)
     if changes:
         await session.client.apply(workspace_edit(changes, session.client))
-    elif not held:
-        session.client.tell("There is nothing to fix.", types.MessageType.Info)
-    session.tell_held(held)
+    if reasons := list(dict.fromkeys(held)):
+        more = f" (and {len(reasons) - REASONS_SHOWN} more)" if len(reasons) > REASONS_SHOWN else ""
+        session.client.tell(f"Left for you: {'; '.join(reasons[:REASONS_SHOWN])}{more}")
+    elif not changes:
+        session.client.tell("No finding here has a fix.", types.MessageType.Info)
 
 
 async def _action(
@@ -67,9 +66,10 @@ async def _action(
 
     action = types.CodeAction(title, offer.kind, is_preferred=offer.preferred or None)
     action.diagnostics = diagnostics_of([offer.finding], file, client) if offer.finding else None
-    if client.resolves_edits:
+    is_costly = offer.bulk or len(file.root.project.text(file.path)) > CHEAP_CHARACTERS
+    if is_costly and client.resolves_edits:
         action.data = ticket
-    elif offer.bulk and client.applies_edits and not asked_for:
+    elif is_costly and client.applies_edits and not asked_for:
         action.command = command
     elif offer.bulk and session.checker.busy and not asked_for:
         return None

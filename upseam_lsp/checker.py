@@ -87,12 +87,8 @@ class Checker:
         """The findings so far; all of them once a whole root has settled."""
         return [finding for file, findings in self._found.items() if file.root is root for finding in findings]
 
-    async def settle(self, roots: Iterable[Root] = ()) -> None:
-        """Waits until nothing is left to check, with every file of these roots included."""
-        for root in roots:
-            if not root.whole:
-                root.whole = True
-                self.recheck_root(root)
+    async def settle(self) -> None:
+        """Waits until nothing is left to check."""
         while self._task and not self._task.done():
             await asyncio.shield(self._task)
 

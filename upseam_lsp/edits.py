@@ -7,7 +7,7 @@ from typing import NamedTuple
 from lsprotocol import types
 
 from upseam_core.fixes.gate import rewrite
-from upseam_core.fixes.plan import plan
+from upseam_core.fixes.plan import is_protected, plan
 from upseam_core.records import Finding
 from upseam_lsp.client import Client
 from upseam_lsp.roots import File, Root
@@ -34,25 +34,21 @@ def renames(file: File, findings: Sequence[Finding]) -> Changes:
     return {file: [Replacement(finding.start, finding.end, finding.new_text) for finding in findings]}
 
 
-async def bulk_fix(root: Root, chosen: Callable[[Finding], bool], session: Session) -> BulkFix:
-    """Fixes the chosen findings of the workspace by the group rule, which needs the whole project's."""
-    checker = session.checker
-    if not session.client.watches_files:
-        root.reload()
-        checker.relist(root)
-        checker.recheck_root(root)
-    await checker.settle([root])
-    # A watcher's report can be late, and an edit made for older text would damage the file.
-    checker.reread(File(root, finding.path) for finding in checker.found_in(root))
-    await checker.settle()
-    everything = checker.found_in(root)
-    wanted = [each for each in everything if chosen(each) and session.workspace.covers(File(root, each.path))]
-    planned = plan(wanted, everything)
-    changes: Changes = {}
-    for path, findings in planned.edits.items():
-        if changes.keys().isdisjoint(File(root, path).twins()):
-            changes |= renames(File(root, path), findings)
-    return BulkFix(changes, [f"{held.finding.name}: {held.reason}" for held in planned.held])
+async def bulk_fix(session: Session, roots: Sequence[Root], chosen: Callable[[Finding], bool]) -> BulkFix:
+    """Fixes the chosen findings of the workspace by the group rule, which needs each project's every finding."""
+    await session.catch_up(roots)
+    # Nothing below waits, so no text can change between a finding and its edit.
+    fix = BulkFix({}, [])
+    for root in roots:
+        everything = session.checker.found_in(root)
+        wanted = [each for each in everything if chosen(each) and session.workspace.covers(File(root, each.path))]
+        planned = plan(wanted, everything)
+        fix.held.extend(f"{held.finding.name}: {held.reason}" for held in planned.held)
+        for path, findings in planned.edits.items():
+            file = File(root, path)
+            if not any(twin in fix.changes or is_protected(twin.path) for twin in file.twins()):
+                fix.changes.update(renames(file, findings))
+    return fix
 
 
 def settings_change(settings: File, edit: Callable[[str], str]) -> Changes:

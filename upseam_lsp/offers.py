@@ -1,12 +1,13 @@
 """What can be done at a place in an open file. An offer is cheap; its edit is made only when asked for."""
 
-from collections.abc import Awaitable, Callable, Iterator, Sequence
+from collections.abc import Awaitable, Callable, Iterator
 from functools import partial
 from typing import NamedTuple
 
 from lsprotocol import types
 
 from upseam_core.assist.settings_edits import server_choices, with_ignored, with_server
+from upseam_core.errors import UpseamError
 from upseam_core.fixes.plan import plan
 from upseam_core.ignores import comment_for, per_file_pattern
 from upseam_core.records import Finding
@@ -44,7 +45,9 @@ def offers_at(session: Session, file: File, start: int, end: int) -> Iterator[Of
         yield from _statements(session, file, offset)
     for finding in here:
         yield from _ignores(session, file, finding)
-    yield from _fix_all(session, file, findings)
+    if any(finding.fixable for finding in findings):
+        title = "Fix all stale tool names in this file"
+        yield _in_bulk(session, file, title, (0, 0), lambda finding: finding.path == file.path)._replace(kind=FIX_ALL)
 
 
 def _renames(session: Session, file: File, finding: Finding) -> Iterator[Offer]:
@@ -55,30 +58,27 @@ def _renames(session: Session, file: File, finding: Finding) -> Iterator[Offer]:
         same = (other.provider, other.name, other.replacement) == (finding.provider, finding.name, finding.replacement)
         return same and other.fixable
 
-    async def make() -> Changes:
-        fix = await bulk_fix(file.root, is_same, session)
-        session.tell_held(fix.held)
-        return fix.changes
-
     known = session.checker.found_in(file.root)
-    same = list(filter(is_same, known))
-    if len(same) > 1 or (session.checker.busy and same):
+    if session.checker.busy or sum(map(is_same, known)) > 1:  # while it is busy, more may turn up
         title = f"Rename {finding.name} to {finding.replacement} across the workspace"
-        yield Offer(title, span, make, finding, bulk=True, held=_why_held(same, known))
+        yield _in_bulk(session, file, title, span, is_same)._replace(finding=finding)
 
 
-def _fix_all(session: Session, file: File, findings: Sequence[Finding]) -> Iterator[Offer]:
+def _in_bulk(
+    session: Session, file: File, title: str, span: tuple[int, int], chosen: Callable[[Finding], bool]
+) -> Offer:
     async def make() -> Changes:
-        return (await bulk_fix(file.root, lambda finding: finding.path == file.path, session)).changes
+        changes, held = await bulk_fix(session, [file.root], chosen)
+        if held and not changes:
+            raise UpseamError(held[0])
+        return changes
 
-    if any(finding.fixable for finding in findings):
-        held = _why_held(findings, session.checker.found_in(file.root))
-        yield Offer("Fix all stale tool names in this file", (0, 0), make, kind=FIX_ALL, bulk=True, held=held)
-
-
-def _why_held(chosen: Sequence[Finding], known: Sequence[Finding]) -> str:
-    planned = plan(chosen, known)
-    return planned.held[0].reason if planned.held and not planned.edits else ""
+    # A forecast from the files checked so far.
+    known = session.checker.found_in(file.root)
+    planned = plan(filter(chosen, known), known)
+    return Offer(
+        title, span, make, bulk=True, held=planned.held[0].reason if planned.held and not planned.edits else ""
+    )
 
 
 def _ignores(session: Session, file: File, finding: Finding) -> Iterator[Offer]:
@@ -115,7 +115,8 @@ def _in_settings(
     finding: Finding | None = None,
 ) -> Iterator[Offer]:
     def make() -> Changes:
-        session.checker.reread([settings])
+        if not session.client.watches_files:
+            session.checker.reread([settings])
         return settings_change(settings, edit)
 
     if settings.exists or (settings.root.folder and session.client.creates_files):

@@ -6,10 +6,8 @@ from upseam_core.catalog.store import Catalog, load_catalog
 from upseam_lsp.checker import Checker
 from upseam_lsp.client import Client
 from upseam_lsp.options import Options
-from upseam_lsp.roots import Document, File
+from upseam_lsp.roots import Document, File, Root
 from upseam_lsp.workspace import Workspace
-
-REASONS_SHOWN = 3
 
 
 class Session:
@@ -61,9 +59,9 @@ class Session:
             self.reload(self.workspace.catalog)
 
     def changed_on_disk(self, uri: str, came_or_went: bool) -> None:
-        if "/.git/" in uri:
-            return
         for file in self.workspace.holders(uri):
+            if file.path.startswith(".git/"):
+                continue
             is_read, is_listed = file.root.project.reads(file.path), file.path in file.root.listing
             if came_or_went or (is_read and not is_listed) or file.path.endswith(".gitignore"):
                 self.checker.relist(file.root)
@@ -76,11 +74,18 @@ class Session:
             root.reload(catalog)
             self.checker.recheck_root(root)
 
-    def tell_held(self, reasons: Sequence[str]) -> None:
-        distinct = list(dict.fromkeys(reasons))
-        if distinct:
-            more = f" (and {len(distinct) - REASONS_SHOWN} more)" if len(distinct) > REASONS_SHOWN else ""
-            self.client.tell(f"Left for you: {'; '.join(distinct[:REASONS_SHOWN])}{more}")
+    async def catch_up(self, roots: Sequence[Root]) -> None:
+        """Checks these projects in full, as they are on disk now: an edit made for older text would damage a file."""
+        for root in roots:
+            if self.client.watches_files:  # though a watcher's report can be late
+                self.checker.reread(File(root, finding.path) for finding in self.checker.found_in(root))
+            else:
+                root.reload()
+                self.checker.relist(root)
+            if not (root.whole and self.client.watches_files):
+                root.whole = True
+                self.checker.recheck_root(root)
+        await self.checker.settle()
 
     def _drop_unused(self) -> None:
         for root in self.workspace.drop_unused():

@@ -74,7 +74,7 @@ class Workspace:
         if _is_repository(nearest):
             return nearest
         # `.claude/settings.json` is known by its folder's name, so a lone file's root must lie above that.
-        above = (parent.parent for parent in real.parents[:4] if parent.name.startswith("."))
+        above = (parent.parent for parent in real.parents[:4] if parent.name in client_folders())
         return self._folder_top(real) or next(above, real.parent)
 
     def _root_at(self, top: Path, inside: Path) -> Root:
