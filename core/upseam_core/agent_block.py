@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 
+from upseam_core.catalog.model import Provider
 from upseam_core.project import Project
 from upseam_core.records import Server, Spelling
 from upseam_core.spelling import qualify
@@ -69,6 +70,11 @@ def _listed(servers: list[Server], with_servers: bool) -> str:
     return ", ".join(shown + ([f"+{len(keys) - len(shown)} more"] if len(shown) < len(keys) else []))
 
 
+def _title(provider: Provider) -> str:
+    """A team's title is free text from the repository, so its id stands in."""
+    return f"`{provider.id}`" if provider.team else provider.title
+
+
 def _current_names(project: Project, server: Server, servers: list[Server], with_servers: bool) -> Iterator[str]:
     if not server.provider or server.doubt:
         return
@@ -79,6 +85,6 @@ def _current_names(project: Project, server: Server, servers: list[Server], with
     for other in (it for it in servers if it.provider == server.provider):
         successors &= set(history.current(other.release, other.features))
     names = [f"`{name}`" for name in sorted(successors) if _SAFE_KEY.fullmatch(name)]
-    label = f"`{server.key}`" if with_servers and _SAFE_KEY.fullmatch(server.key) else f"`{server.provider.id}`"
+    label = f"`{server.key}`" if with_servers and _SAFE_KEY.fullmatch(server.key) else _title(server.provider)
     if names:
         yield f"- {label}: {', '.join(names)}"

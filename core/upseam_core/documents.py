@@ -20,7 +20,7 @@ from upseam_core.vocabulary import Vocabulary
 
 _MANY_FILES = 300
 _INCLUDED = FileType(ANY_CLIENT, INCLUDED, "")
-_NAMED_CONFIG = FileType(ANY_CLIENT, Files((), "json", ("mcpServers",), certain=False), "")
+_NAMED_CONFIG = FileType(ANY_CLIENT, Files((), "json", ("mcpServers", ""), certain=False), "")
 
 
 class Edits(NamedTuple):
@@ -130,7 +130,7 @@ class Documents:
         return path in self.setup.inputs or path in self.named_configs
 
     def named_config(self, path: str) -> Document | None:
-        """A file that a workflow names as its config, which may be called anything."""
+        """A file that a workflow or a plugin names as its config, which may be called anything."""
         if self.type_of(path):
             return self.get(path)
         if path not in self.named_configs:

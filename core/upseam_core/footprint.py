@@ -24,7 +24,7 @@ def footprint(document: Document | None) -> Footprint:
     own = () if is_shared else reading.entries
     uses = {(it.name, it.key, it.spelling, it.slot.launch, bool(it.setting), own) for it in telling}
     return Footprint(
-        (*(reading.entries if is_shared else ()), *reading.commands),
+        (*(reading.entries if is_shared else ()), *reading.commands, *reading.details.items()),
         frozenset({*uses, *((name,) for name in reading.defines)}),
         document.data if any(it.slot.role == "blocks" for it in references) else b"",
     )

@@ -27,9 +27,12 @@ def words_in(name: str) -> list[str]:
     return "".join(f"_{char}" if char.isupper() else char for char in name).replace("-", "_").strip("_").split("_")
 
 
+def is_verb_led(name: str) -> bool:
+    return words_in(name)[0] in _COMMON_VERBS
+
+
 def is_distinctive(name: str) -> bool:
-    words = words_in(name)
-    return len(words) > 2 or (len(words) == 2 and words[0] not in _COMMON_VERBS)
+    return is_unmistakable(name) or (len(words_in(name)) == 2 and not is_verb_led(name))
 
 
 def is_unmistakable(name: str) -> bool:

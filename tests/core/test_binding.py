@@ -40,6 +40,8 @@ def command(line):
         (command("npx -y other-server --docs https://mcp.context7.com/mcp"), None, ""),
         (command("uvx --python 3.12 --from git+https://github.com/oraios/serena serena"), "serena-mcp", ""),
         (command("uv run --directory /src/serena-fork acme"), None, ""),
+        (command("uvx --with mcp-atlassian==0.11.2 mcp-atlassian"), "atlassian-community-mcp", "0.11.2"),
+        (command("uvx --with pydantic==2.9 mcp-atlassian"), "atlassian-community-mcp", ""),
         (command("python -m mcp_server_git"), "git-mcp", ""),
         ({"command": {"path": "npx", "args": ["@playwright/mcp"]}}, "playwright-mcp", ""),
     ],
@@ -110,6 +112,18 @@ def test_a_plugins_server_is_not_the_projects():
     text = {"CLAUDE.md": "mcp__plugin_forge_gh__list_workflows"}
     assert said(text | {".mcp.json": mcp_json(gh=GITHUB)}) == []
     assert said(text | {"plugins/forge/.mcp.json": mcp_json(gh=GITHUB)}) == ["list_workflows merged error actions_list"]
+
+
+@pytest.mark.parametrize(
+    ("manifest", "config"), [({}, ".mcp.json"), ({"mcpServers": ["./s/list.json"]}, "s/list.json")]
+)
+def test_a_plugin_goes_by_the_name_in_its_manifest(manifest, config):
+    files = {
+        "p/.claude-plugin/plugin.json": json.dumps({"name": "kit"} | manifest),
+        f"p/{config}": mcp_json(github=github_at("v0.17.1")),
+        "p/commands/a.md": "mcp__plugin_kit_github__list_workflows\n\nmcp__plugin_kit_github__issue_write",
+    }
+    assert said(files) == ["issue_write too-new error"]
 
 
 def test_a_connector_is_the_vendors_own_server():

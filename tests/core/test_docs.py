@@ -1,6 +1,7 @@
 """The docs that repeat the tables or the code. Run this module to rewrite the tables' page."""
 
 import re
+import shutil
 
 from tests.core.helpers import project
 from tests.support import CHECKOUT
@@ -62,6 +63,14 @@ def test_the_sample_settings_are_accepted():
     made = project({".upseam.toml": sample})
     assert made.check() == []
     assert made.settings_for("CLAUDE.md").servers["playwright"] == "none"
+
+
+def test_the_readmes_first_command_prints_what_the_readme_shows(repo):
+    readme = (CHECKOUT / "README.md").read_text()
+    shutil.copytree(CHECKOUT / "examples", repo.root / "examples")
+    done = repo.upseam(*re.search(r"&& \.venv/bin/upseam (.*)", readme)[1].split())
+    assert (done.returncode, "Found 3 errors" in done.stdout) == (1, True)
+    assert re.search(r"```text\n(.*?)```", readme, re.S)[1] in done.stdout
 
 
 def test_every_link_between_pages_leads_somewhere():

@@ -23,6 +23,11 @@ RUNS = ["list_workflow_runs merged error actions_list"]
         "See github/list_workflow_runs.",
         "See github.list_workflow_runs(repo).",
         "まずmcp__github__list_workflow_runsを使う",
+        "Use `list_workflow_runs` to find jobs that run deprecated actions.",
+        "## Migrating our legacy code\n\nUse `list_workflow_runs`.",
+        "## GitHub MCP\n\n`list_pipelines`, `list_workflow_runs`, `get_pipeline_log`",
+        "Use the MCP tool `list_workflow_runs` with `workflow_id` and `per_page`.",
+        "Use mcp2_list_workflow_runs.",
         "The old flow was removed.\n\nUse `list_workflow_runs`.",
         "- `get_me` is not deprecated\n- `list_workflow_runs` shows runs",
     ],
@@ -43,6 +48,12 @@ def test_a_name_that_is_used(text):
         "```python\ndef list_workflow_runs(): ...\n```",
         "```\nok\n```\nlist_workflow_runs\n```\nok\n```",
         "```text\nfix: make the nightly job fall back to list_workflow_runs\n```",
+        "The `list_workflow_runs` handler is slow.",
+        "## Acme MCP\n\nUse `list_workflow_runs`.",
+        "- `list_pipelines`\n- `list_workflow_runs`\n- `get_pipeline_log`",
+        "There is no `list_workflow_runs` tool.",
+        "The deprecated way is to use `list_workflow_runs` for runs.",
+        "Always `ServerName:tool_name`, as in `GitHub:create_issue`.",
         "A stray ` before list_workflow_runs.",
         "Run /mcp__github__list_workflow_runs as a prompt.",
         "`list_workflow_runs` is obsolete.",
@@ -103,6 +114,29 @@ def test_one_word_names_and_clients_own_tools_count_only_when_qualified():
     files = {".mcp.json": mcp_json(exa={"url": "https://mcp.exa.ai/mcp"})}
     assert said(files | {"CLAUDE.md": "Exa: `search`, `crawling`, `web_search`."}) == []
     assert [it.split()[0] for it in said(files | {"CLAUDE.md": "Use mcp__exa__search."})] == ["search"]
+
+
+def test_the_projects_own_function_or_skill_is_not_a_tool():
+    source = {"ci.py": "def list_workflow_runs(): ...\n"}
+    assert said(SERVERS | source | {"CLAUDE.md": "`list_workflow_runs` reads the database."}) == []
+    assert said(SERVERS | source | {"CLAUDE.md": "Ask GitHub with `list_workflow_runs`."}) == RUNS
+    assert said({"skills/tavily-extract/SKILL.md": "Tavily: see `tavily-extract`."}) == []
+
+
+def test_a_guide_to_naming_is_not_a_use():
+    assert said({"AGENTS.md": "Write `mcp__server__tool`, e.g. `mcp__github__list_workflow_runs`."}) == []
+
+
+def test_a_gateway_or_a_key_built_on_the_usual_one_gives_a_warning():
+    assert said({"CLAUDE.md": "mcp__MCP_DOCKER__get-library-docs"}) == ["get-library-docs renamed warning"]
+    assert said({"CLAUDE.md": "mcp__ado-contoso__wit_get_work_item"}) == ["wit_get_work_item removed warning"]
+    assert said({"CLAUDE.md": "mcp__gitea__get_pull_request_diff mcp__playwright-test__browser_install"}) == []
+
+
+def test_an_underscore_joins_a_key_only_where_it_cannot_be_an_identifier():
+    opencode = {"opencode.json": '{"mcp": {"gh": {"url": "https://api.githubcopilot.com/mcp/"}}}'}
+    assert said(opencode | {"AGENTS.md": "gh_list_workflow_runs", "CLAUDE.md": "gh_list_workflow_runs"}) == RUNS
+    assert said({"CLAUDE.md": "context7_get-library-docs"}) == ["get-library-docs renamed error query-docs"]
 
 
 def test_a_library_method_is_not_a_tool_when_the_server_is_only_assumed():

@@ -95,6 +95,19 @@ def test_a_recorded_argument_change_needs_no_known_shape(package, arguments, exp
     assert [it.code for it in findings({"a.py": f"{code}.call_tool('jira_add_comment', {arguments})"})] == expected
 
 
+@pytest.mark.parametrize(
+    ("name", "arguments", "expected"),
+    [
+        ("tavily-search", {"query": "a"}, "tavily-search renamed error tavily_search"),
+        ("tavily-search", {"query": "a", "days": 3}, "tavily-search renamed error"),
+        ("tavily_search", {"query": "a", "topic": "news"}, "tavily_search argument-value error"),
+    ],
+)
+def test_arguments_are_followed_across_a_rename(name, arguments, expected):
+    code = f'from fastmcp import Client\nClient("https://mcp.tavily.com/mcp").call_tool("{name}", {arguments})'
+    assert said({"a.py": code}) == [expected]
+
+
 def test_a_successor_that_a_feature_flag_hides_is_no_fix():
     entry = GITHUB | {"headers": {"X-MCP-Features": "issues_granular"}, "tools": ["update_issue", "get_issue"]}
     assert said({".mcp.json": mcp_json(s=entry)}) == ["update_issue merged error", "get_issue merged error issue_read"]

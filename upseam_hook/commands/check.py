@@ -47,7 +47,7 @@ def run(paths: list[str], form: str, since: str | None, strict: bool, hints: boo
         from upseam_hook.reports.coverage import show_coverage
 
         _show(project, area, shown, form)
-        _summarise(findings, len(findings) - len(shown), since)
+        _summarise(findings, len(findings) - len(shown), since, "FILE" if user else "")
         show_coverage(project, area, checked, findings)
     failing = ("error", "warning") if strict else ("error",)
     return int(any(finding.severity in failing for finding in findings))
@@ -65,13 +65,13 @@ def _show(project: Project, area: Area, findings: Sequence[Finding], form: str) 
             print(as_annotation(finding))
 
 
-def _summarise(findings: Sequence[Finding], hidden: int, since: str | None) -> None:
+def _summarise(findings: Sequence[Finding], hidden: int, since: str | None, argument: str) -> None:
     from upseam_hook.reports.text import tally
 
     found = f"Found {tally(findings)}" if findings else "Found no stale names"
     fixable = sum(finding.fixable for finding in findings)
     say(
         ("bold", f"{found} added since {since}." if since else f"{found}."),
-        f" {fixable} can be renamed: preview with `upseam fix --diff`." if fixable else "",
+        f" {fixable} can be renamed: preview with `{f'upseam fix --diff {argument}'.strip()}`." if fixable else "",
         " Show hints with --hints." if hidden else "",
     )

@@ -36,7 +36,7 @@ def _section(title: str, rows: list[tuple[str, ...]]) -> None:
 
 
 def _key(server: Server) -> str:
-    return server.key or "(no key)"
+    return (server.key or "(no key)") + (" (off)" if server.entry and not server.entry.enabled else "")
 
 
 def _provider(server: Server) -> str:
@@ -57,5 +57,10 @@ def _gap(server: Server) -> str:
 
 def _freshness(project: Project, provider_id: str) -> tuple[str, ...]:
     releases = project.catalog.history(provider_id).releases
-    reach = f"up to {releases[-1]}" if releases else ""
-    return provider_id, reach, age(project.catalog.checked_at(provider_id)), project.catalog.problem(provider_id)
+    reach = f"newest release {releases[-1]}" if releases else ""
+    return (
+        provider_id,
+        reach,
+        f"data {age(project.catalog.checked_at(provider_id))}",
+        project.catalog.problem(provider_id),
+    )

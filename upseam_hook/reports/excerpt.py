@@ -20,7 +20,7 @@ _HARMLESS = re.compile(
     r"""|[^\s{}\[\],"'`]+"""
 )
 _LEADING_KEY = re.compile(r'\s*(?:[-*] +)?(?:"?[A-Za-z_-]{1,24}"?(?:: | = ))?')
-_MASKS = re.compile(r"""\.\.\.(?:(?:[\s,]*|["'],\s*["'])\.\.\.)+""")
+_MASKS = re.compile(r"""\.\.\.(?:(?:[\s,]*|["'](?:,?\s*["'])?)\.\.\.)+""")
 _NOT_A_SENTENCE = re.compile(
     r"""[={}$]|://|\w\(|\w[:@]\w|["']:|(?<![\w-])--?[a-z]|token|secret|pass|pwd|key|bearer|auth|credential|cookie""",
     re.IGNORECASE,

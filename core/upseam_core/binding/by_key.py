@@ -114,7 +114,7 @@ class KeyBinder:
         plugin, own_key = split_plugin(key)
         declared = self.survey.by_key.get(key_form(key), [])
         if not declared and plugin:
-            declared = [it for it in self.survey.by_key.get(key_form(own_key), ()) if _is_in_plugin(it, plugin)]
+            declared = [it for it in self.survey.in_plugin(plugin) if key_form(it.server.key) == key_form(own_key)]
         if not declared and shortened:
             declared = [it for it in self.survey.declared if is_shortened(key, it.server.key)]
         declared = nearest(declared, path, client.id)
@@ -145,9 +145,3 @@ def distinct(servers: Iterable[Server]) -> list[Server]:
 
 def is_provider(server: Server, provider: Provider) -> bool:
     return server.provider is not None and server.provider.id == provider.id
-
-
-def _is_in_plugin(declared: Declared, plugin: str) -> bool:
-    entry = declared.server.entry
-    is_manifest = entry is not None and entry.path.endswith("plugin.json")
-    return is_manifest or key_form(declared.base.rstrip("/").rpartition("/")[2]) == key_form(plugin)

@@ -1,5 +1,6 @@
 """Taking a launch command apart: its runners, and the package or image that each one starts."""
 
+from itertools import pairwise
 from typing import Literal, NamedTuple
 
 from upseam_core.patterns import lazy
@@ -27,13 +28,18 @@ class Word(NamedTuple):
     text: str
     registry: Registry | None  # set when a runner starts this word as a package or an image
     commands: tuple[str, ...]  # what it would be as a program: with the next word, then alone
+    is_extra: bool = False  # it may be a mere dependency, so an unknown one says nothing
 
 
 def significant_words(given: tuple[str, ...]) -> list[Word]:
     """The words in order, less the runners and their flags. A shell's `-c` string is split like any other."""
     words = [word.strip("\"';") for it in given for word in it.split()]
     programs = [_program(word) for word in words]
-    found, at = [], 0
+    # uv's `--with` installs a package beside the one that runs, and is a common place for the pin.
+    found = [
+        Word(word, "pypi", (), is_extra=True) for flag, word in pairwise(words) if flag == "--with" and "==" in word
+    ]
+    at = 0
     while at < len(words):
         pair = " ".join(programs[at : at + 2])
         if registry := _REGISTRIES.get(pair) or _REGISTRIES.get(programs[at]):

@@ -3,15 +3,16 @@
 from collections.abc import Iterator
 
 from upseam_core.binding.by_key import SHARED_KEY, KeyBinder, is_provider
-from upseam_core.binding.keys import CONNECTOR_PREFIX, key_form, usual_key
+from upseam_core.binding.keys import CONNECTOR_PREFIX, key_form, usual_key, words_of_key
 from upseam_core.binding.launches import OPAQUE_ENTRY
 from upseam_core.catalog.model import Provider
+from upseam_core.clients.places import GATEWAY_KEYS
 from upseam_core.document import Document
 from upseam_core.records import Reference, Server
 from upseam_core.vocabulary import is_unmistakable
 
 # Spellings that ordinary text and code share: `client.get_issue`, `label:get_issue`.
-LOOSE_SPELLINGS = ("S.T", "S:T", "S__T")
+LOOSE_SPELLINGS = ("S.T", "S:T", "S_T")
 
 
 class Evidence:
@@ -49,12 +50,17 @@ class Evidence:
         """Whether the repository uses this name under a key that means some other server."""
         if (name, provider.id) not in self._foreign:
             self._foreign[name, provider.id] = any(
-                not any(is_provider(server, provider) for server in self._bound(document, reference))
+                not self._could_mean(provider, document, reference)
                 for document, reference in self._survey.uses([name])
                 if reference.spelling == "mcp__S__T"
                 or (reference.key and not reference.setting and reference.spelling != "mcp_S_T")
             )
         return self._foreign[name, provider.id]
+
+    def _could_mean(self, provider: Provider, document: Document, reference: Reference) -> bool:
+        is_akin = key_form(reference.key) in GATEWAY_KEYS or not words_of_key(reference.key).isdisjoint(provider.keys)
+        servers = self._bound(document, reference)
+        return any(is_provider(it, provider) or (is_akin and not it.provider and not it.sign) for it in servers)
 
     def _bound(self, document: Document, reference: Reference) -> list[Server]:
         return self._keys.servers(document, reference.key, reference.slot.scope, reference.spelling == "mcp_S_T")

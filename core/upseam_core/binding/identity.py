@@ -98,7 +98,7 @@ class Signs:
         for candidate in _without_registries(name) if is_image else [name]:
             if provider := self._names.get((word.registry or "", _normal(word.registry or "", candidate))):
                 return Identity(provider, candidate, pin)
-        if name in _WRAPPERS or name.startswith((".", "/", "~")) or "$" in name:
+        if word.is_extra or name in _WRAPPERS or name.startswith((".", "/", "~")) or "$" in name:
             return _OPAQUE
         # A package's own name proves nothing about a program of that name, but a subcommand does.
         if (identity := self._by_command(word.commands[:1])).provider and " " in word.commands[0]:

@@ -38,7 +38,9 @@ def servers_in_use(binder: Binder) -> list[Server]:
 def servers_near(binder: Binder, document: Document, reference: Reference) -> list[Server]:
     """The servers whose tools a bare name in this file could mean."""
     providers = binder.survey.catalog.providers.values()
-    reached = (binder.reach(document, reference.slot.scope, provider) for provider in providers if provider.watched)
+    reached = (
+        binder.bare.reach(document, reference.slot.scope, provider) for provider in providers if provider.watched
+    )
     return [it.servers[0] for it in reached if it.strength == Strength.IN_USE]
 
 

@@ -18,6 +18,10 @@ def key_form(key: str) -> str:
     return "".join(filter(str.isalnum, key.lower()))
 
 
+def words_of_key(key: str) -> set[str]:
+    return set(key.lower().replace("-", "_").replace("/", "_").split("_"))
+
+
 def usual_key(provider: Provider) -> str:
     return (*provider.keys, *provider.shared_keys, provider.id)[0]
 

@@ -49,7 +49,7 @@ def reach(keys: KeyBinder, evidence: Evidence, document: Document, scope: Scope 
     in_workflows = (it for workflow in keys.survey.workflows for it in workflow.reading.entries if not it.built_in)
     if not scope and (found := theirs([keys.of_entry(entry) for entry in in_workflows])):
         return Reach(provider, Strength.ELSEWHERE, found)
-    if names_any(document.passages.lower, provider.products) and theirs(keys.servers(document, usual_key(provider))):
+    if _names_the_product(document, provider) and theirs(keys.servers(document, usual_key(provider))):
         return Reach(
             provider, Strength.NAMED, [named(provider, "the only sign of the server is that this file names it")]
         )
@@ -58,6 +58,16 @@ def reach(keys: KeyBinder, evidence: Evidence, document: Document, scope: Scope 
 
 def named(provider: Provider, doubt: str) -> Server:
     return Server(usual_key(provider), provider, "named", doubt=doubt)
+
+
+def _names_the_product(document: Document, provider: Provider) -> bool:
+    """Other than inside a hyphenated tool name, which may as well be a skill's or a package's."""
+    text = document.passages.lower
+    if not names_any(text, provider.products):
+        return False
+    for word in (word for word in document.words if "-" in word):
+        text = text.replace(word, " ")
+    return names_any(text, provider.products)
 
 
 def _in_use(provider: Provider, servers: list[Server]) -> Reach:

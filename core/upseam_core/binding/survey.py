@@ -4,16 +4,20 @@ Each answer is worked out on first use, so a check of one clean file reads nothi
 """
 
 import os
+import posixpath
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 from typing import NamedTuple, TypeVar
 
+from upseam_core.binding.functions import functions_among
 from upseam_core.binding.keys import key_form
+from upseam_core.clients.table import CLAUDE_CODE, PLUGIN_MANIFEST
 from upseam_core.document import Document
 from upseam_core.documents import Documents
 from upseam_core.patterns import lazy
 from upseam_core.records import Entry, Reference, Scope, Server
+from upseam_core.vocabulary import words_in
 
 _RUNS_A_COMMAND = lazy(r"""prompt:[\s|>"'-]{0,80}/""")
 
@@ -59,6 +63,32 @@ class Survey:
         return _grouped(by_folder.get("", ())) | _grouped(by_folder.get(root, ()))
 
     @cached_property
+    def plugins(self) -> dict[str, list[Document]]:
+        """The manifests of the repository's plugins, by name."""
+        types = self.documents.types
+        manifests = self.documents.each(path for path in types if types[path].files is PLUGIN_MANIFEST)
+        return _grouped((key_form(it.outline.details.get("name", "")), it) for it in manifests)
+
+    def in_plugin(self, plugin: str) -> list[Declared]:
+        """The entries that a plugin brings: beside its manifest, or in a file that the manifest names."""
+        manifests = self.plugins.get(key_form(plugin), ())
+        bases = {manifest.type.base for manifest in manifests}
+        found = [
+            it
+            for it in self.declared
+            if it.client in (CLAUDE_CODE.id, "") and (it.base in bases or f"/{it.base}".endswith(f"/{plugin}/"))
+        ]
+        for manifest in manifests:
+            for name in manifest.outline.details.get("mcpServers", "").splitlines():
+                path = posixpath.normpath(manifest.type.base + name.removeprefix("${CLAUDE_PLUGIN_ROOT}/"))
+                config = self.documents.named_config(path)
+                entries = config.outline.entries if config else ()
+                found += (
+                    Declared(self.documents.recogniser.server(it), CLAUDE_CODE.id, manifest.type.base) for it in entries
+                )
+        return found
+
+    @cached_property
     def workflows(self) -> list[Document]:
         types = self.documents.types
         found = self.documents.each(path for path in types if types[path].files.reader == "workflow")
@@ -99,6 +129,22 @@ class Survey:
         """Whether the repository implements a tool of this name."""
         # C# derives a tool's name from its method's, so the name itself need not be in the file.
         return any(name in it.reading.defines for it in self.code if name in it.words or it.path.endswith(".cs"))
+
+    def is_own_function(self, name: str) -> bool:
+        """Whether the repository's source defines a function of this name, which its instructions may well discuss."""
+        return name in self._own_functions
+
+    @cached_property
+    def skills(self) -> frozenset[str]:
+        """The names of the repository's own skills."""
+        paths = (path for path in self.documents.types if path[-9:].lower() == "/skill.md")
+        return frozenset(path.split("/")[-2] for path in paths)
+
+    @cached_property
+    def _own_functions(self) -> set[str]:
+        names = [word for word in self._holding if word in self.catalog.changed and len(words_in(word)) > 1]
+        types = self.documents.types
+        return functions_among(names, self.documents, (path for path in types if types[path].files.format == "code"))
 
     @cached_property
     def code(self) -> list[Document]:

@@ -106,7 +106,16 @@ class History:
     def outlines(self, name: str, release: str = "") -> tuple[Shape, ...]:
         """The shapes or, failing those, the part of each that is known. Enough to judge a call by, not to show."""
         partial = self._until(self._tool(name).outlines, release)
-        return self.shapes(name, release) or tuple(Shape(at, parameters_of(rows)) for at, rows in partial)
+        own = self.shapes(name, release) or tuple(Shape(at, parameters_of(rows)) for at, rows in partial)
+        # A plain rename carries the arguments' history along.
+        lives = self.lives.get("tool", {}).values()
+        former = (
+            life
+            for life in lives
+            if (left := self._at(life.exits, release)) and left.get("same_arguments") and left["successor"] == name
+        )
+        earlier = (Shape(at, parameters_of(rows)) for life in former for at, rows in life.shapes if rows is not None)
+        return (*earlier, *own) if own else ()
 
     def hidden_by(self, name: str, features: frozenset[str]) -> str:
         """The feature flag, if any of these, that takes the tool off the server's list."""

@@ -39,7 +39,7 @@ class Files(NamedTuple):
     comments: bool = True  # the client accepts comments in it
     certain: bool = True  # False: a file of this name may be something else, so a broken one is not reported
     reader: Literal["", "workflow", "agentic-workflow", "compiled-workflow", "any-markdown"] = ""
-    details: tuple[str, ...] = ()  # top-level fields that other features ask about
+    details: tuple[str, ...] = ()  # top-level fields that other features ask about; a list becomes lines
 
 
 class Client(NamedTuple):

@@ -24,11 +24,13 @@ def _json(*patterns: str, servers: tuple[str, ...] = _SERVERS, places: tuple[Pla
     return Files(patterns, "json", servers, places, comments=False)
 
 
+PLUGIN_MANIFEST = _json(".claude-plugin/plugin.json", places=HOOKS)._replace(details=("name", "mcpServers"))
 CLAUDE_CODE = Client(
     "claude-code",
     "Claude Code",
     (
-        _json(".mcp.json", "managed-mcp.json", ".claude-plugin/plugin.json", servers=("mcpServers", ""), places=HOOKS),
+        _json(".mcp.json", "managed-mcp.json", servers=("mcpServers", "")),
+        PLUGIN_MANIFEST,
         _json(".claude.json", servers=("projects/<S>/mcpServers", "mcpServers")),
         _json(".claude/settings.json", ".claude/settings.local.json", places=PERMISSIONS + HOOKS),
         _json(

@@ -8,7 +8,7 @@ from upseam_core.clients.places import ENTRY_PLACES
 from upseam_core.patterns import lazy
 from upseam_core.readers.entries import is_enabled, keyed_entries, launch_of
 from upseam_core.records import Argument, Entry, Launch, Reading, Role, Slot
-from upseam_core.syntax.located import Text, fields, items
+from upseam_core.syntax.located import Text, fields, items, strings
 
 # Claude Code's rule: any other character makes a matcher a regular expression.
 _EXACT_MATCHER = lazy(r"[\w\s,|@/:-]*")
@@ -34,7 +34,7 @@ def read_structured(value: object, files: Files, path: str, client: str, located
                     slots += _slots(entry, ENTRY_PLACES, key, entries[-1].launch)
     if located:
         slots += _slots(value, files.places)
-    details = {name: detail for name in files.details if isinstance(detail := fields(value).get(name), str)}
+    details = {name: "\n".join(given) for name in files.details if (given := list(strings(fields(value).get(name))))}
     return Reading(tuple(slots), tuple(entries), details=details)
 
 

@@ -17,9 +17,12 @@ _SENTENCE_END = (".", "!", "?", "|")
 _GONE_WORDS = (
     "deprecat", "obsolete", "no longer", "formerly", "previously called", "previously named", "superseded", "retired",
     "discontinued", "not exist", "n't exist", " old tool", " old name", "renamed", "removed", "replaced", "merged into",
-    "folded into", "consolidated into", "legacy", " is gone", " are gone",
+    "folded into", "consolidated into", "legacy", " is gone", " are gone", "outdated", "in favor of",
+    "in favour of", "存在しない", "廃止", "已弃用", "已移除",
 )  # fmt: skip
 _HISTORY_HEADINGS = ("breaking change", "changelog", "migrating from")
+_PURPOSE = lazy(r"[`*]* +(?:tool +)?(?:to|for|when|before|if) ")
+_NAME_AND_MARKS = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-/`*"
 _METHOD_VALUE = lazy(r"""(?:method|action)s?\W{0,8}\Z""")
 
 
@@ -40,7 +43,7 @@ class Passages:
             return "plain" if is_running_text else "block"
         in_backticks = "`" in after and before.replace("``", "`").count("`") % 2
         in_bold = "**" in after and before.count("**") % 2
-        return "marked" if in_backticks or in_bold or before.endswith(("<tool_name>", "<code>")) else "plain"
+        return "marked" if in_backticks or in_bold or before.endswith(("<tool_name>", "<tool>", "<code>")) else "plain"
 
     def is_in_block(self, offset: int) -> bool:
         return bisect_right(self._fences, offset) % 2 == 1
@@ -69,12 +72,8 @@ class Passages:
         return f"{title}\n{lines[-1]}" if lines and lines[-1].rstrip().endswith((":", "**")) else title
 
     def is_about_the_change(self, start: int, end: int, successor: str) -> bool:
-        sentence = self.sentence(start, end).lower()
-        heading = self.heading(start).lower()
-        title = heading.partition("\n")[0]
-        if any(map(f"{sentence}\n{heading}".__contains__, _GONE_WORDS)) or any(
-            map(title.__contains__, _HISTORY_HEADINGS)
-        ):
+        sentence, heading = self.sentence(start, end).lower(), self.heading(start).lower()
+        if _heads_old_names(heading) or self._is_called_gone(start, end, sentence):
             return True
         if not successor:
             return False
@@ -85,6 +84,17 @@ class Passages:
         # A merged tool's old name lives on as one of the successor's methods, often listed under it.
         nearby = self.text[max(0, start - _REACH) : end + _REACH]
         return bool(is_method) or successor.lower() in heading or (successor in nearby and "method" in nearby.lower())
+
+    def _is_called_gone(self, start: int, end: int, sentence: str) -> bool:
+        before = self.text[max(0, start - 80) : start].rstrip(_NAME_AND_MARKS).lower()
+        if before.endswith((" no ", "- not ", ", not ")):
+            return True
+        if not _says_gone(sentence):
+            return False
+        # In "use it to find deprecated APIs", something else is deprecated.
+        purpose = _PURPOSE().match(self.text, end)
+        is_urged = purpose and before.endswith(("use ", "call ", "run "))
+        return not is_urged or _says_gone(sentence.partition(self.text[start:end].lower())[0])
 
     def _line_span(self, start: int, end: int) -> tuple[int, int]:
         floor, ceiling = max(0, start - _REACH), min(len(self.text), end + _REACH)
@@ -115,6 +125,18 @@ class Passages:
         starts = [0] if self.text.startswith("#") else []
         starts += (heading.start() + 1 for heading in re.finditer(r"\n#+ ", self.text))
         return [start for start in starts if not self.is_in_block(start)]
+
+
+def _says_gone(text: str) -> bool:
+    return any(map(text.__contains__, _GONE_WORDS))
+
+
+def _heads_old_names(heading: str) -> bool:
+    """A heading such as "Removed tools" does; "Migrating legacy code" is about something else."""
+    title, _, introduction = heading.partition("\n")
+    is_about_names = len(title.split()) <= 3 or any(word in title for word in ("tool", "mcp", "name"))
+    is_history = any(map(title.__contains__, _HISTORY_HEADINGS))
+    return is_history or (is_about_names and _says_gone(title)) or _says_gone(introduction)
 
 
 def names_any(lower_text: str, words: tuple[str, ...]) -> bool:

@@ -13,6 +13,8 @@ _LONGEST_PREFIX = 200
 _GOES_ON = lazy(r"[A-Za-z0-9_]|[-./][A-Za-z0-9*<{]|\*(?!\*)")
 _SELF_EVIDENT: tuple[Spelling, ...] = ("mcp__S__T", "mcp_S_T", "mcp--S--T", "mcp:S:T")
 _ANYWHERE: tuple[Spelling, ...] = ("@S:T", "@S/T", "S/T", "S.T", "S:T", "S__T")
+# Windsurf numbers its servers, so its prefix says that this is a tool but not whose.
+_NUMBERED = lazy(r"mcp\d{1,2}_")
 
 
 def reference_in_prose(passages: Passages, slot: Slot, start: int, written: str, name: str) -> Reference | None:
@@ -20,8 +22,11 @@ def reference_in_prose(passages: Passages, slot: Slot, start: int, written: str,
     if _GOES_ON().match(passages.text, end, slot.end) or not (form := qualifier_at(passages.text, slot, start)):
         return None
     key, spelling, kind = form
-    # A key sets a name off as well as backticks do.
-    return Reference(name, start, end, key, spelling, kind, slot, "marked" if key else passages.setting(start, end))
+    # A prefix sets a name off as well as backticks do.
+    is_marked = key or passages.text.endswith("_", 0, start)
+    return Reference(
+        name, start, end, key, spelling, kind, slot, "marked" if is_marked else passages.setting(start, end)
+    )
 
 
 def qualifier_at(text: str, slot: Slot, start: int) -> tuple[str, Spelling, Kind] | None:
@@ -32,7 +37,7 @@ def qualifier_at(text: str, slot: Slot, start: int) -> tuple[str, Spelling, Kind
     if outside.endswith("\\") and prefix.startswith(("n", "t")):  # an escape in a JSON string
         prefix = prefix[1:]
     prefix = prefix.removeprefix("#tool:").lstrip("-#:")
-    if not prefix:
+    if not prefix or (prefix.startswith("mcp") and _NUMBERED().fullmatch(prefix)):
         return "", "T", "tool"
     at = prefix.find("mcp")
     while at >= 0:
@@ -43,7 +48,7 @@ def qualifier_at(text: str, slot: Slot, start: int) -> tuple[str, Spelling, Kind
         at = prefix.find("mcp", at + 1)
     if prefix.startswith("/") and (key := key_before(prefix[1:].removeprefix("mcp."), "S.T")):
         return key, "S.T", "prompt"
-    for spelling in (*_ANYWHERE, *slot.spellings[1:]):
+    for spelling in (*_ANYWHERE, *slot.spellings[1:], "S_T"):
         if key := key_before(prefix, spelling):
             return key, spelling, "resource" if spelling == "@S:T" else "tool"
     return None

@@ -1,6 +1,6 @@
 """Verdicts on a call's literal arguments. Only arguments that an earlier release accepted are ever at fault."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from upseam_core.catalog.history import History
 from upseam_core.catalog.model import Parameter, Provider, Shape
@@ -13,9 +13,7 @@ def changed_arguments(reference: Reference, server: Server, provider: Provider, 
     if reference.slot.arguments is None or reference.kind != "tool":
         return []
     shapes = history.outlines(reference.name, server.release)
-    known = {parameter.name for shape in shapes for parameter in shape.parameters}
-    arguments = [argument for argument in reference.slot.arguments if argument.name in known]
-    misfits = [list(_misfits(arguments, shape)) for shape in shapes]
+    misfits = _misfits_by_shape(reference.slot.arguments, shapes)
     if all(misfits):
         return []
     verdicts = []
@@ -30,6 +28,16 @@ def changed_arguments(reference: Reference, server: Server, provider: Provider, 
             Verdict(misfit[0], "warning" if server.doubt else "error", message, no_fix="arguments need a person")
         )
     return verdicts
+
+
+def fit(arguments: Sequence[Argument], shapes: Sequence[Shape]) -> bool:
+    """Whether nothing is known against these arguments in the last shape."""
+    return not shapes or not _misfits_by_shape(arguments, shapes)[-1]
+
+
+def _misfits_by_shape(arguments: Sequence[Argument], shapes: Sequence[Shape]) -> list[list[tuple[str, str, str]]]:
+    known = {parameter.name for shape in shapes for parameter in shape.parameters}
+    return [list(_misfits([it for it in arguments if it.name in known], shape)) for shape in shapes]
 
 
 def _misfits(arguments: list[Argument], shape: Shape) -> Iterator[tuple[str, str, str]]:

@@ -1,12 +1,14 @@
 """One file's references, each bound to its server and held against the catalog."""
 
+from upseam_core.binding import cues
 from upseam_core.binding.binder import Binder
 from upseam_core.binding.survey import Survey
+from upseam_core.catalog.history import History
 from upseam_core.catalog.model import Change, Provider
 from upseam_core.document import Document
 from upseam_core.records import Finding, Reference, Server
 from upseam_core.verdicts import names, toolsets
-from upseam_core.verdicts.arguments import changed_arguments
+from upseam_core.verdicts.arguments import changed_arguments, fit
 from upseam_core.verdicts.findings import Judged, findings_of
 from upseam_core.verdicts.suspects import Suspects
 from upseam_core.verdicts.verdict import Verdict
@@ -40,7 +42,7 @@ class Judge:
             if not answer:
                 return []
             answers.append(answer)
-        if not answers or self._is_own_tool(reference, answers[0][0].server):
+        if not answers or self._is_own_tool(document, reference, answers[0][0].server):
             return []
         return min(answers, key=lambda answer: _MILDEST_FIRST.index(answer[0].verdict.severity))
 
@@ -71,26 +73,48 @@ class Judge:
         elif names.still_matches(reference, document.text, history, server):
             return []
         elif change and standing.state == "gone":
-            lists = () if reference.setting else document.beside(reference, change.successor)
-            is_listed = any(slot.group == reference.slot.group >= 0 for slot in lists)
-            verdict = names.gone(reference, server, provider, change, is_listed)
-            if flag := history.hidden_by(change.successor, server.features):
-                verdict = verdict._replace(no_fix=f"the feature flag `{flag}` hides `{change.successor}` here")
-            verdicts.append(verdict)
+            verdicts.append(_gone(document, reference, server, provider, history, change))
         else:
             verdicts.append(names.too_new(reference, server, provider, standing))
         return [Judged(reference, server, verdict) for verdict in verdicts]
 
-    def _is_own_tool(self, reference: Reference, server: Server) -> bool:
+    def _is_own_tool(self, document: Document, reference: Reference, server: Server) -> bool:
         """A tool that the repository implements is nobody else's, unless a launch or a setting says so."""
         is_tied = reference.slot.launch is not None or (reference.key and server.how != "assumed" and not server.doubt)
-        return not is_tied and self._survey.is_own_tool(reference.name)
+        if is_tied or self._survey.is_own_tool(reference.name):
+            return not is_tied
+        if (
+            reference.key
+            or not reference.setting
+            or "mcp" in document.passages.line(reference.start, reference.end).lower()
+        ):
+            return False
+        is_the_vendors = server.provider and cues.is_spoken_of(document, reference, server.provider)
+        return not is_the_vendors and self._survey.is_own_function(reference.name)
+
+
+def _gone(
+    document: Document, reference: Reference, server: Server, provider: Provider, history: History, change: Change
+) -> Verdict:
+    successor = change.successor
+    lists = () if reference.setting else document.beside(reference, successor)
+    verdict = names.gone(
+        reference, server, provider, change, any(slot.group == reference.slot.group >= 0 for slot in lists)
+    )
+    if verdict.no_fix:
+        return verdict
+    if flag := history.hidden_by(successor, server.features):
+        return verdict._replace(no_fix=f"the feature flag `{flag}` hides `{successor}` here")
+    if reference.slot.arguments and not fit(reference.slot.arguments, history.outlines(successor, server.release)):
+        return verdict._replace(no_fix=f"`{successor}` no longer takes these arguments")
+    return verdict
 
 
 def _is_about_the_change(document: Document, reference: Reference, provider: Provider, change: Change | None) -> bool:
     if not reference.key:
         is_dispatched = not document.words.isdisjoint(provider.dispatchers)
-        is_script_function = provider.proxy and document.text.startswith(("('", '("'), reference.end)
+        # A proxy's scripts have a function of the same name as one of its old tools.
+        is_script_function = provider.proxy and document.text.startswith("(", reference.end)
         if is_dispatched or is_script_function:
             return True
     return document.passages.is_about_the_change(reference.start, reference.end, change.successor if change else "")

@@ -58,6 +58,10 @@ class Suspects:
         servers = [it.server for it in survey.declared]
         servers += (it.server for group in survey.at_home.values() for it in group)
         servers += (it for settings in survey.documents.setup.by_folder.values() for it in keys.stated(settings.path))
+        naming_files = (
+            name for name, group in survey.plugins.items() if any("mcpServers" in it.outline.details for it in group)
+        )
+        servers += (it.server for plugin in naming_files for it in survey.in_plugin(plugin))
         scopes = (scope for group in survey.commands.values() for scope in group)
         servers += (keys.of_entry(entry) for scope in scopes for entry in scope.entries)
         narrowed: dict[str, list[Server]] = {}

@@ -23,7 +23,7 @@ def what_changed(name: str, change: Change, provider: Provider) -> str:
     happened = {
         "renamed": f"was renamed to `{change.successor}` in {where}",
         "merged": f"was merged into `{change.successor}`{f' ({change.method})' if change.method else ''} in {where}",
-        "removed": f"was removed from {where}",
+        "removed": f"was removed in {where}",
     }[change.code]
     return f"`{name}` {happened}."
 

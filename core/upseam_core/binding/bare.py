@@ -1,0 +1,125 @@
+"""The server of a name that has no key. It has to be earned: most words that look like tools are something else."""
+
+from upseam_core.binding import cues
+from upseam_core.binding.by_key import KeyBinder
+from upseam_core.binding.evidence import Evidence
+from upseam_core.binding.keys import usual_key
+from upseam_core.binding.reach import Reach, Strength, named, reach
+from upseam_core.catalog.model import Provider
+from upseam_core.clients.places import BUILT_IN_TOOLS
+from upseam_core.document import Document
+from upseam_core.records import Reference, Scope, Server
+from upseam_core.references.passage import names_any, names_word
+from upseam_core.vocabulary import is_distinctive, is_unmistakable, is_verb_led, words_in
+
+
+class BareNames:
+    def __init__(self, keys: KeyBinder, evidence: Evidence) -> None:
+        self._keys, self._evidence = keys, evidence
+        self._survey, self._catalog = keys.survey, keys.survey.catalog
+        self._reached: dict[str, dict[tuple[str, int], Reach]] = {}
+
+    def forget(self, path: str) -> None:
+        self._reached.pop(path, None)
+
+    def reach(self, document: Document, scope: Scope | None, provider: Provider) -> Reach:
+        answers, question = self._reached.setdefault(document.path, {}), (provider.id, id(scope))
+        if question not in answers:
+            answers[question] = reach(self._keys, self._evidence, document, scope, provider)
+        return answers[question]
+
+    def servers(self, document: Document, reference: Reference) -> list[Server]:
+        if not _could_be_a_tool(document, reference):
+            return []
+        owners = [self._catalog.providers[it] for it in self._catalog.owners.get(reference.name, ())]
+        reached = [it for owner in owners if (it := self.reach(document, reference.slot.scope, owner)).strength]
+        if any(it.strength == Strength.IN_USE for it in reached):
+            reached = [
+                it
+                for it in reached
+                if it.strength == Strength.IN_USE or cues.is_spoken_of(document, reference, it.provider)
+            ]
+        if not reached and len(owners) == 1 and self._speaks_for_itself(document, reference, owners[0]):
+            reached = [Reach(owners[0], Strength.NAMED, [named(owners[0], "nothing here declares the server")])]
+        if len(reached) != 1 or not self._is_theirs(document, reference, reached[0]):
+            return []
+        doubt = "the name is not marked as code" if reference.setting == "plain" else ""
+        return [it._replace(doubt=it.doubt or doubt) for it in reached[0].servers]
+
+    def _speaks_for_itself(self, document: Document, reference: Reference, provider: Provider) -> bool:
+        """With no sign of the server: a name that is plainly a tool's, and could hardly be another provider's."""
+        name = reference.name
+        if any(it.how != "assumed" for it in self._keys.servers(document, usual_key(provider), reference.slot.scope)):
+            return False
+        if _is_in_a_tool_list(reference):
+            return is_unmistakable(name) or _carries_the_product(name, provider)
+        if reference.setting != "marked":
+            return False
+        siblings = [
+            it for it in self._siblings(document, provider) if is_distinctive(it) and it not in self._catalog.changed
+        ]
+        if is_distinctive(name) and not is_verb_led(name) and len(siblings) > 1:
+            return True
+        is_coined = _carries_the_product(name, provider) or (len(words_in(name)) > 3 and not is_verb_led(name))
+        has_company = is_unmistakable(name) and any(map(is_unmistakable, siblings))
+        return (is_coined or has_company) and cues.speaks_of_tools(document, reference)
+
+    def _is_theirs(self, document: Document, reference: Reference, found: Reach) -> bool:
+        name, provider = reference.name, found.provider
+        if reference.setting == "plain" and not self._stands_among_its_own(document, reference, found):
+            return False
+        if reference.setting and self._is_someone_elses(document, reference, provider):
+            return False
+        if self._evidence.is_another_servers(name, provider):
+            return is_distinctive(name) and cues.is_spoken_of(document, reference, provider)
+        if found.strength == Strength.ELSEWHERE and not (is_unmistakable(name) or cues.is_in_file(document, provider)):
+            return False
+        if is_distinctive(name):
+            return True
+        if found.strength == Strength.NAMED:
+            return False
+        # A common name could be any unknown server's, unless the text around it says whose it is.
+        has_strangers = any(document.path.startswith(it.base) for it in self._survey.by_provider.get("", ()))
+        return not has_strangers or _is_in_a_tool_list(reference) or cues.is_spoken_of(document, reference, provider)
+
+    def _is_someone_elses(self, document: Document, reference: Reference, provider: Provider) -> bool:
+        if reference.name in self._survey.skills:
+            return True
+        if cues.is_spoken_of(document, reference, provider):
+            return False
+        known = self._survey.documents.vocabulary.names
+        return cues.speaks_of_another_server(document, reference) or cues.stands_among_strangers(
+            document, reference, known
+        )
+
+    def _stands_among_its_own(self, document: Document, reference: Reference, found: Reach) -> bool:
+        """For an unmarked name: whether its line speaks of the product, of another of its tools, or of tools at all."""
+        provider, line = found.provider, document.passages.line(reference.start, reference.end)
+        rest = line.replace(reference.name, " ")
+        is_heading = rest.startswith("#") and not rest.strip("# \r")
+        if found.strength == Strength.IN_USE and (is_heading or cues.speaks_of_tools(document, reference)):
+            return True
+        if "_" in reference.name and _carries_the_product(reference.name, provider):
+            return True
+        siblings = (word for word in self._siblings(document, provider) if is_distinctive(word))
+        return names_any(rest.lower(), cues.callings(provider)) or any(names_word(rest, word) for word in siblings)
+
+    def _siblings(self, document: Document, provider: Provider) -> list[str]:
+        """The names in the file that only this provider has."""
+        return [word for word in document.words if self._catalog.owners.get(word) == (provider.id,)]
+
+
+def _could_be_a_tool(document: Document, reference: Reference) -> bool:
+    name = reference.name
+    if len(words_in(name)) < 2 or name in BUILT_IN_TOOLS or (reference.setting == "plain" and not is_distinctive(name)):
+        return False
+    return not (reference.setting and cues.is_called_something_else(document, reference))
+
+
+def _carries_the_product(name: str, provider: Provider) -> bool:
+    """As `tavily-search` and `web_search_exa` do."""
+    return not set(words_in(name)).isdisjoint(provider.keys)
+
+
+def _is_in_a_tool_list(reference: Reference) -> bool:
+    return not reference.setting and reference.slot.role != "calls"

@@ -1,0 +1,85 @@
+"""What the words around a name in running text say about whose it is."""
+
+from collections.abc import Container
+
+from upseam_core.catalog.model import Provider
+from upseam_core.document import Document
+from upseam_core.patterns import lazy
+from upseam_core.records import Reference
+from upseam_core.references.passage import names_any
+from upseam_core.vocabulary import is_verb_led, words_in
+
+_DEFINITIONS = ("def ", "function ", "func ", "fn ")
+_OTHER_THING = lazy(
+    r"(?:\(\))?[`*]* +(?:handler|function|helper|skill|script|endpoint|command|class|module|step|job)\b"
+)
+_SOME_SERVER = lazy(r"([A-Z][\w.]*+|`[\w-]++`)(?:'s)?\*{0,2} MCP\b|\b([a-z]\w*+)-mcp\b")
+_NOT_A_PRODUCT = {
+    "a", "all", "an", "any", "available", "call", "common", "core", "each", "essential", "key", "local", "no",
+    "official", "other", "prefer", "remote", "required", "the", "these", "this", "use", "useful", "using", "via",
+    "with", "your",
+}  # fmt: skip
+_MARKED_WORD = lazy(r"`([a-z]++(?:_[a-z]++)++)[`(]")
+_PLACEHOLDERS = (
+    "mcp__server__",
+    "mcp__<",
+    "mcp__{",
+    "server_name",
+    "servername",
+    "server-name",
+    "tool_name",
+    "toolname",
+)
+_LEADS_AN_EXAMPLE = ("tools (e.g", "names like", "tools like")
+_NEARBY = 160
+
+
+def is_spoken_of(document: Document, reference: Reference, provider: Provider) -> bool:
+    """Whether the sentence or its heading names the product."""
+    return bool(reference.setting) and names_any(_passage(document, reference).lower(), callings(provider))
+
+
+def is_in_file(document: Document, provider: Provider) -> bool:
+    return any(names_any(text, callings(provider)) for text in (document.path.lower(), document.passages.lower))
+
+
+def speaks_of_tools(document: Document, reference: Reference) -> bool:
+    return names_any(document.passages.line(reference.start, reference.end).lower(), ("tool", "tools", "mcp"))
+
+
+def is_called_something_else(document: Document, reference: Reference) -> bool:
+    text = document.text
+    return text.endswith(_DEFINITIONS, 0, reference.start) or bool(_OTHER_THING().match(text, reference.end))
+
+
+def speaks_of_another_server(document: Document, reference: Reference) -> bool:
+    """As in "Vercel MCP" or "acme-mcp". Ask only when the provider itself is not spoken of."""
+    passage = _passage(document, reference)
+    if "MCP" not in passage and "-mcp" not in passage:
+        return False
+    return any((it[1] or it[2]).lower() not in _NOT_A_PRODUCT for it in _SOME_SERVER().finditer(passage))
+
+
+def stands_among_strangers(document: Document, reference: Reference, known: Container[str]) -> bool:
+    """Whether most of the neighbours that look like tools are no known server's."""
+    family = words_in(reference.name)[0]
+    around = document.text[max(0, reference.start - _NEARBY) : reference.end + _NEARBY]
+    neighbours = {word for word in _MARKED_WORD().findall(around) if is_verb_led(word) or word.startswith(f"{family}_")}
+    strangers = sum(word not in known for word in neighbours)
+    return strangers >= 2 and strangers > len(neighbours - {reference.name}) - strangers
+
+
+def is_a_naming_example(document: Document, reference: Reference) -> bool:
+    """As in a guide to writing skills: "`mcp__server__tool`, e.g. `mcp__github__create_issue`"."""
+    before = document.text[max(0, reference.start - _NEARBY) : reference.start].lower()
+    has_placeholder = any(map(before.__contains__, _PLACEHOLDERS)) and ("e.g" in before or "example" in before)
+    return has_placeholder or any(map(before[-45:].__contains__, _LEADS_AN_EXAMPLE))
+
+
+def callings(provider: Provider) -> tuple[str, ...]:
+    return provider.products + provider.keys + provider.shared_keys
+
+
+def _passage(document: Document, reference: Reference) -> str:
+    passages = document.passages
+    return f"{passages.heading(reference.start)}\n{passages.sentence(reference.start, reference.end)}"
