@@ -5,6 +5,7 @@ file waits until the editor is quiet, and is then checked in slices short enough
 """
 
 import asyncio
+import gc
 from collections.abc import Callable, Iterable, Sequence
 from time import monotonic
 
@@ -125,6 +126,7 @@ class Checker:
         slice_end = monotonic() + SLICE_SECONDS
         while (self._stale_roots or self._stale_files) and self._quiet_at <= monotonic() < slice_end:
             if self._stale_roots:
+                gc.collect()  # what the project has just forgotten is large, and tied in cycles
                 files = self._files_of(self._stale_roots.pop())
                 self.recheck(files)
                 self._unloaded |= dict.fromkeys(files)

@@ -6,6 +6,8 @@ from typing import Any
 
 from lsprotocol import types
 from pygls.lsp.server import LanguageServer
+from pygls.protocol import LanguageServerProtocol
+from pygls.protocol.json_rpc import RPCMessage
 
 from upseam_core.errors import UpseamError
 from upseam_lsp import actions
@@ -20,13 +22,22 @@ from upseam_lsp.session import Session
 from upseam_lsp.status import status_of
 
 
+class TidyProtocol(LanguageServerProtocol):
+    """pygls 3.0 keeps a finished future for every notification: 2 KB a keystroke, for as long as the server runs."""
+
+    def handle_message(self, message: RPCMessage) -> None:
+        super().handle_message(message)
+        for key in [key for key, future in self._request_futures.items() if future.done()]:
+            del self._request_futures[key]
+
+
 class UpseamServer(LanguageServer):
     session: Session
     refresher: Refresher
 
 
 # Whole texts are synced: pygls misplaces incremental changes after a form feed or U+2028.
-server = UpseamServer("upseam", "0.1.0", types.TextDocumentSyncKind.Full)
+server = UpseamServer("upseam", "0.1.0", types.TextDocumentSyncKind.Full, protocol_cls=TidyProtocol)
 
 
 @server.feature(types.INITIALIZE)
