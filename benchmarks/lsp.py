@@ -26,6 +26,7 @@ class Figures(NamedTuple):
     """Pairs are (Upseam, the idle server)."""
 
     launch_ms: tuple[float, float]  # median, from starting the process to the first diagnostics
+    bare_launch_ms: tuple[float, float]  # the same with bare names, which are judged by the whole repository
     edit_p95_ms: tuple[float, float]
     peak_mb: tuple[float, float]
     growth_mb: tuple[float, float]  # over the long run of edits
@@ -48,11 +49,13 @@ def read_message(stream):
     return json.loads(stream.read(int(headers[b"Content-Length"]))) if headers else None
 
 
-def instructions(version):
+def instructions(version, bare):
     """1,000 lines of agent instructions: a tool name on every tenth line, and ten of those stale."""
     lines = [f"- Step {number}: run `make check`, then read what it printed before going on." for number in range(1000)]
     lines[5::10] = ["- Look at the page with mcp__playwright__browser_snapshot first."] * 100
     lines[5::100] = ["- Look the library up with mcp__context7__get-library-docs before using it."] * 10
+    if bare:
+        lines[7] = "- Read the ticket with `get_issue`, and call `browser_install` if no browser starts."
     lines[500] = f"This is edit {version}."
     return "\n".join(lines) + "\n"
 
@@ -60,15 +63,15 @@ def instructions(version):
 class Run:
     """One server process with the file open."""
 
-    def __init__(self, command, folder, cache):
-        self.uri, self.version = (folder / "CLAUDE.md").as_uri(), 0
-        env = os.environ | {"UPSEAM_OFFLINE": "1", "UPSEAM_CACHE_DIR": cache}
+    def __init__(self, command, folder, cache, bare=True):
+        self.uri, self.version, self.bare = (folder / "CLAUDE.md").as_uri(), 0, bare
+        env = os.environ | {"UPSEAM_OFFLINE": "1", "UPSEAM_CACHE_DIR": cache, "PYTHONDONTWRITEBYTECODE": ""}
         began = perf_counter()
         self.process = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, env=env)
         self.send("initialize", {"rootUri": folder.as_uri(), "capabilities": CAPABILITIES}, id="start")
         self.until(lambda message: message.get("id") == "start")
         self.send("initialized", {})
-        document = {"uri": self.uri, "languageId": "markdown", "version": 0, "text": instructions(0)}
+        document = {"uri": self.uri, "languageId": "markdown", "version": 0, "text": instructions(0, bare)}
         self.send("textDocument/didOpen", {"textDocument": document})
         found = self.until(self.is_answer)["params"]["diagnostics"]
         self.launch_ms = (perf_counter() - began) * 1000
@@ -97,7 +100,7 @@ class Run:
 
     def edit_ms(self):
         self.version += 1
-        change = {"text": instructions(self.version)}
+        change = {"text": instructions(self.version, self.bare)}
         began = perf_counter()
         document = {"uri": self.uri, "version": self.version}
         self.send("textDocument/didChange", {"textDocument": document, "contentChanges": [change]})
@@ -125,7 +128,9 @@ class Run:
 def measure(folder, launches=10, edits=500, long_run=10_000):
     folder = Path(folder).resolve()
     with tempfile.TemporaryDirectory() as cache, ExitStack() as stack:
-        launch_times = [[_launch_ms(command, folder, cache) for command in (UPSEAM, IDLE)] for _ in range(launches)]
+        turns = [(UPSEAM, False), (UPSEAM, True), (IDLE, True)]
+        launch_times = [[_launch_ms(command, folder, cache, bare) for command, bare in turns] for _ in range(launches)]
+        launch, bare_launch, idle_launch = map(statistics.median, zip(*launch_times, strict=True))
         idle = stack.enter_context(Run(IDLE, folder, cache))
         runs = stack.enter_context(Run(UPSEAM, folder, cache)), idle
         scan_ms, hover_ms = runs[0].scan()
@@ -135,7 +140,8 @@ def measure(folder, launches=10, edits=500, long_run=10_000):
             for run in runs:
                 run.edit_ms()
         return Figures(
-            launch_ms=tuple(map(statistics.median, zip(*launch_times, strict=True))),
+            launch_ms=(launch, idle_launch),
+            bare_launch_ms=(bare_launch, idle_launch),
             edit_p95_ms=tuple(statistics.quantiles(times, n=20)[-1] for times in zip(*edit_times, strict=True)),
             peak_mb=tuple(run.megabytes("VmHWM") for run in runs),
             growth_mb=tuple(run.megabytes("VmRSS") - start for run, start in zip(runs, before, strict=True)),
@@ -144,8 +150,8 @@ def measure(folder, launches=10, edits=500, long_run=10_000):
         )
 
 
-def _launch_ms(command, folder, cache):
-    with Run(command, folder, cache) as run:
+def _launch_ms(command, folder, cache, bare):
+    with Run(command, folder, cache, bare) as run:
         return run.launch_ms
 
 
@@ -153,6 +159,7 @@ def report(figures):
     (launch, idle_launch), (edit, idle_edit) = figures.launch_ms, figures.edit_p95_ms
     rows = [
         ("launch to first diagnostic, ms", *figures.launch_ms, f"{launch / idle_launch:.2f}x (goal: 1.25x)"),
+        ("  with bare names, ms", *figures.bare_launch_ms, f"{figures.bare_launch_ms[0] / idle_launch:.2f}x"),
         ("edit to diagnostics, p95, ms", *figures.edit_p95_ms, f"{edit - idle_edit:+.1f} (goal: +10)"),
         ("peak memory, MB", *figures.peak_mb, "(goal: under 120)"),
         ("growth over the edits, MB", *figures.growth_mb, "(goal: flat)"),
