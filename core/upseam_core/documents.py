@@ -45,7 +45,7 @@ class Documents:
 
     @cached_property
     def setup(self) -> Setup:
-        return load_setup(self._listed, self.read, self._base_catalog, self._last_settings)
+        return load_setup(self.listed, self.read, self._base_catalog, self._last_settings)
 
     @cached_property
     def vocabulary(self) -> Vocabulary:
@@ -59,10 +59,10 @@ class Documents:
     def types(self) -> dict[str, FileType]:
         if self._lender:
             kept = {path: found for path, found in self._lender.types.items() if path not in self._own_paths}
-            own = self._own_paths.intersection(self._listed)
+            own = self._own_paths.intersection(self.listed)
             return kept | {path: found for path in sorted(own) if (found := self.type_of(path))}
         type_of = self.type_of if any(it.include for it in self.setup.by_folder.values()) else classify
-        return {path: found for path in self._listed if (found := type_of(path))}
+        return {path: found for path in self.listed if (found := type_of(path))}
 
     def renewed(self, last_settings: Mapping[str, Settings]) -> "Documents":
         return Documents(self.tree, self._base_catalog, self.edits, last_settings)
@@ -134,7 +134,7 @@ class Documents:
         if self.type_of(path):
             return self.get(path)
         if path not in self.named_configs:
-            is_inside = path in self._listed
+            is_inside = path in self.listed
             self.named_configs[path] = self._load(path, _NAMED_CONFIG, always=True) if is_inside else None
         return self.named_configs[path]
 
@@ -145,11 +145,11 @@ class Documents:
         self._loaded.pop(path, None)
         self._half_typed.pop(path, None)
         if relist:
-            for name in ("_listed", "types"):
+            for name in ("listed", "types"):
                 self.__dict__.pop(name, None)
 
     @cached_property
-    def _listed(self) -> list[str]:
+    def listed(self) -> list[str]:
         listed = self.tree.paths()
         return [*listed, *(path for path in self.edits.unsaved if is_settings_file(path) and path not in listed)]
 

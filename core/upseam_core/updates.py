@@ -24,7 +24,8 @@ def apply_update(project: Project, path: str, data: bytes | None) -> bool:
     documents.forget(path, relist=came_or_went or changes_listing)
     moved = (came_or_went or changes_listing) and listed != documents.types.keys()
     new = documents.get(path)
-    affects_others = footprint(new) != before or (moved and changes_listing)
+    is_named_by_path = moved and (changes_listing or path.lower().endswith("/skill.md"))
+    affects_others = footprint(new) != before or is_named_by_path or project.survey.functions.differ_in(path)
     project.forget_findings(None if affects_others or moved else path)
     return affects_others
 

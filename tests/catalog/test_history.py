@@ -81,7 +81,7 @@ def test_only_the_renames_table_makes_aliases():
 
 
 def test_too_new_is_weak_where_documents_lag():
-    assert history("playwright-mcp").standing("browser_network_requests", "0.0.18").weak
+    assert history("playwright-mcp").standing("browser_mouse_wheel", "0.0.18").weak
     assert not history("playwright-mcp").standing("browser_run_code_unsafe", "0.0.70").weak
     assert not history("github-mcp").standing("issue_read", "0.17.1").weak
 

@@ -18,7 +18,7 @@ def test_status_says_how_each_server_was_found_and_what_is_not_watched(repo):
     assert re.search(r"playwright +playwright-mcp +newest +assumed", watched)
     assert re.search(r"pay +stripe-mcp: no tool list", rest)
     assert re.search(r"ours +not a server that Upseam knows .*mcp\.example\.com\n", rest)
-    assert re.search(r"github-mcp +up to \S+ .* old", rest)
+    assert re.search(r"github-mcp +newest release \S+ .* old", rest)
 
 
 def test_status_of_an_empty_repository(repo):

@@ -21,6 +21,13 @@ def test_typing_ordinary_words_affects_no_other_file():
     assert [it.line for it in made.findings("CLAUDE.md")] == [2]
 
 
+def test_defining_a_function_of_that_name_quiets_the_instructions():
+    made = project({".mcp.json": mcp_json(gh=GITHUB), "CLAUDE.md": "`run_workflow`", "ci.py": ""}, editing=True)
+    assert len(made.check()) == 1
+    assert made.update("ci.py", b"def run_workflow(): ...")
+    assert made.check() == []
+
+
 def test_the_gate_points_at_the_new_use_not_the_old():
     after = project({"CLAUDE.md": f"Try mcp__playwright__browser_install first.\n{STALE}"})
     assert [it.line for it in added_errors(after, [project({"CLAUDE.md": STALE})], ["CLAUDE.md"])] == [1]

@@ -51,6 +51,7 @@ def test_a_name_that_is_used(text):
         "The `list_workflow_runs` handler is slow.",
         "## Acme MCP\n\nUse `list_workflow_runs`.",
         "- `list_pipelines`\n- `list_workflow_runs`\n- `get_pipeline_log`",
+        "In GitLab, use `list_workflow_runs`.",
         "There is no `list_workflow_runs` tool.",
         "The deprecated way is to use `list_workflow_runs` for runs.",
         "Always `ServerName:tool_name`, as in `GitHub:create_issue`.",
@@ -121,6 +122,11 @@ def test_the_projects_own_function_or_skill_is_not_a_tool():
     assert said(SERVERS | source | {"CLAUDE.md": "`list_workflow_runs` reads the database."}) == []
     assert said(SERVERS | source | {"CLAUDE.md": "Ask GitHub with `list_workflow_runs`."}) == RUNS
     assert said({"skills/tavily-extract/SKILL.md": "Tavily: see `tavily-extract`."}) == []
+
+
+def test_a_short_successor_is_not_found_inside_the_old_name():
+    files = {".mcp.json": mcp_json(web={"command": "npx", "args": ["chrome-devtools-mcp"]})}
+    assert said(files | {"CLAUDE.md": "### `emulate_network`"}) == ["emulate_network merged error emulate"]
 
 
 def test_a_guide_to_naming_is_not_a_use():

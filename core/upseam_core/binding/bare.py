@@ -58,7 +58,7 @@ class BareNames:
         siblings = [
             it for it in self._siblings(document, provider) if is_distinctive(it) and it not in self._catalog.changed
         ]
-        if is_distinctive(name) and not is_verb_led(name) and len(siblings) > 1:
+        if (is_distinctive(name) and len(siblings) > 1) or ("_" in name and _carries_the_product(name, provider)):
             return True
         is_coined = _carries_the_product(name, provider) or (len(words_in(name)) > 3 and not is_verb_led(name))
         has_company = is_unmistakable(name) and any(map(is_unmistakable, siblings))
@@ -97,7 +97,12 @@ class BareNames:
         provider, line = found.provider, document.passages.line(reference.start, reference.end)
         rest = line.replace(reference.name, " ")
         is_heading = rest.startswith("#") and not rest.strip("# \r")
-        if found.strength == Strength.IN_USE and (is_heading or cues.speaks_of_tools(document, reference)):
+        is_coined = (
+            "_" in reference.name
+            and not is_verb_led(reference.name)
+            and not document.passages.is_in_block(reference.start)
+        )
+        if found.strength == Strength.IN_USE and (is_heading or is_coined or cues.speaks_of_tools(document, reference)):
             return True
         if "_" in reference.name and _carries_the_product(reference.name, provider):
             return True

@@ -19,6 +19,11 @@ _NOT_A_PRODUCT = {
     "official", "other", "prefer", "remote", "required", "the", "these", "this", "use", "useful", "using", "via",
     "with", "your",
 }  # fmt: skip
+# Their servers have issues, projects and pull requests too.
+_PRODUCTS_WITH_LIKE_TOOLS = (
+    "asana", "bitbucket", "clickup", "forgejo", "gitea", "gitlab", "jira", "n8n", "redmine", "trello", "vercel",
+    "youtrack",
+)  # fmt: skip
 _MARKED_WORD = lazy(r"`([a-z]++(?:_[a-z]++)++)[`(]")
 _PLACEHOLDERS = (
     "mcp__server__",
@@ -53,8 +58,10 @@ def is_called_something_else(document: Document, reference: Reference) -> bool:
 
 
 def speaks_of_another_server(document: Document, reference: Reference) -> bool:
-    """As in "Vercel MCP" or "acme-mcp". Ask only when the provider itself is not spoken of."""
+    """As in "Acme MCP", "acme-mcp" or "Jira". Ask only when the provider itself is not spoken of."""
     passage = _passage(document, reference)
+    if is_verb_led(reference.name) and names_any(passage.lower(), _PRODUCTS_WITH_LIKE_TOOLS):
+        return True
     if "MCP" not in passage and "-mcp" not in passage:
         return False
     return any((it[1] or it[2]).lower() not in _NOT_A_PRODUCT for it in _SOME_SERVER().finditer(passage))

@@ -10,7 +10,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 from typing import NamedTuple, TypeVar
 
-from upseam_core.binding.functions import functions_among
+from upseam_core.binding.functions import OwnFunctions
 from upseam_core.binding.keys import key_form
 from upseam_core.clients.table import CLAUDE_CODE, PLUGIN_MANIFEST
 from upseam_core.document import Document
@@ -37,6 +37,7 @@ class Survey:
     def __init__(self, documents: Documents, home: Documents | None) -> None:
         self.documents, self._home = documents, home
         self.catalog = documents.setup.catalog
+        self.functions = OwnFunctions(documents)
 
     @cached_property
     def declared(self) -> list[Declared]:
@@ -131,20 +132,15 @@ class Survey:
         return any(name in it.reading.defines for it in self.code if name in it.words or it.path.endswith(".cs"))
 
     def is_own_function(self, name: str) -> bool:
-        """Whether the repository's source defines a function of this name, which its instructions may well discuss."""
-        return name in self._own_functions
+        return self.functions.has(
+            name, (word for word in self._holding if word in self.catalog.changed and len(words_in(word)) > 1)
+        )
 
     @cached_property
     def skills(self) -> frozenset[str]:
         """The names of the repository's own skills."""
         paths = (path for path in self.documents.types if path[-9:].lower() == "/skill.md")
         return frozenset(path.split("/")[-2] for path in paths)
-
-    @cached_property
-    def _own_functions(self) -> set[str]:
-        names = [word for word in self._holding if word in self.catalog.changed and len(words_in(word)) > 1]
-        types = self.documents.types
-        return functions_among(names, self.documents, (path for path in types if types[path].files.format == "code"))
 
     @cached_property
     def code(self) -> list[Document]:

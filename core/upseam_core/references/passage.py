@@ -83,7 +83,11 @@ class Passages:
         is_method = _METHOD_VALUE().search(self.text[max(0, start - 20) : start].lower())
         # A merged tool's old name lives on as one of the successor's methods, often listed under it.
         nearby = self.text[max(0, start - _REACH) : end + _REACH]
-        return bool(is_method) or successor.lower() in heading or (successor in nearby and "method" in nearby.lower())
+        return (
+            bool(is_method)
+            or names_word(heading, successor.lower())
+            or ("method" in nearby.lower() and names_word(nearby, successor))
+        )
 
     def _is_called_gone(self, start: int, end: int, sentence: str) -> bool:
         before = self.text[max(0, start - 80) : start].rstrip(_NAME_AND_MARKS).lower()
@@ -135,8 +139,8 @@ def _heads_old_names(heading: str) -> bool:
     """A heading such as "Removed tools" does; "Migrating legacy code" is about something else."""
     title, _, introduction = heading.partition("\n")
     is_about_names = len(title.split()) <= 3 or any(word in title for word in ("tool", "mcp", "name"))
-    is_history = any(map(title.__contains__, _HISTORY_HEADINGS))
-    return is_history or (is_about_names and _says_gone(title)) or _says_gone(introduction)
+    is_history = _says_gone(title) or any(map(title.__contains__, _HISTORY_HEADINGS))
+    return (is_about_names and is_history) or _says_gone(introduction)
 
 
 def names_any(lower_text: str, words: tuple[str, ...]) -> bool:

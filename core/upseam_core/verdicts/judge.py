@@ -89,7 +89,9 @@ class Judge:
             or "mcp" in document.passages.line(reference.start, reference.end).lower()
         ):
             return False
-        is_the_vendors = server.provider and cues.is_spoken_of(document, reference, server.provider)
+        is_the_vendors = (
+            server.provider and server.how != "named" and cues.is_spoken_of(document, reference, server.provider)
+        )
         return not is_the_vendors and self._survey.is_own_function(reference.name)
 
 
