@@ -127,3 +127,12 @@ def test_they_agree_after_any_run_of_edits(repo, start, seed):
         compared += (expected := on_command_line(repo))
         assert in_editor(editor) == expected
     assert compared
+
+
+def test_they_agree_after_a_source_file_gains_a_function_that_the_instructions_mention(repo, start):
+    repo.write({".mcp.json": mcp_json(github=GITHUB), "CLAUDE.md": "See `list_workflows`.\n", "app.py": "\n"})
+    editor = start(capabilities=IN_CHARACTERS)
+    assert in_editor(editor) == on_command_line(repo) != []
+    editor.change("app.py", "def list_workflows(): ...\n")
+    editor.save_all()
+    assert in_editor(editor) == on_command_line(repo) == []
