@@ -17,7 +17,7 @@ from upseam_core.references.passage import Passages
 from upseam_core.references.prose import reference_in_prose
 from upseam_core.syntax.yaml import body_start
 from upseam_core.text import decode, with_line_feeds
-from upseam_core.vocabulary import Vocabulary
+from upseam_core.vocabulary import Vocabulary, words_in
 
 NOTHING = Reading()
 READER_FAILED = "Upseam failed on it"
@@ -49,7 +49,11 @@ class Document:
     @cached_property
     def words(self) -> frozenset[str]:
         """The known names, as written, that its bytes hold."""
-        return self._vocabulary.found_in(self.data)
+        words = self._vocabulary.found_in(self.data)
+        # In code, a word such as "search" is a tool only through a server, and every server's address says so.
+        if self.type.files.format == "code" and b"mcp" not in self.data.lower():
+            return frozenset(word for word in words if len(words_in(word)) > 1)
+        return words
 
     @cached_property
     def passages(self) -> Passages:

@@ -93,16 +93,11 @@ class BareNames:
         )
 
     def _stands_among_its_own(self, document: Document, reference: Reference, found: Reach) -> bool:
-        """For an unmarked name: whether its line speaks of the product, of another of its tools, or of tools at all."""
+        """For an unmarked name: whether it is a heading, or its line names the product or another of its tools."""
         provider, line = found.provider, document.passages.line(reference.start, reference.end)
         rest = line.replace(reference.name, " ")
         is_heading = rest.startswith("#") and not rest.strip("# \r")
-        is_coined = (
-            "_" in reference.name
-            and not is_verb_led(reference.name)
-            and not document.passages.is_in_block(reference.start)
-        )
-        if found.strength == Strength.IN_USE and (is_heading or is_coined or cues.speaks_of_tools(document, reference)):
+        if is_heading and found.strength == Strength.IN_USE:
             return True
         if "_" in reference.name and _carries_the_product(reference.name, provider):
             return True

@@ -17,7 +17,6 @@ from upseam_core.document import Document
 from upseam_core.documents import Documents
 from upseam_core.patterns import lazy
 from upseam_core.records import Entry, Reference, Scope, Server
-from upseam_core.vocabulary import words_in
 
 _RUNS_A_COMMAND = lazy(r"""prompt:[\s|>"'-]{0,80}/""")
 
@@ -130,11 +129,6 @@ class Survey:
         """Whether the repository implements a tool of this name."""
         # C# derives a tool's name from its method's, so the name itself need not be in the file.
         return any(name in it.reading.defines for it in self.code if name in it.words or it.path.endswith(".cs"))
-
-    def is_own_function(self, name: str) -> bool:
-        return self.functions.has(
-            name, (word for word in self._holding if word in self.catalog.changed and len(words_in(word)) > 1)
-        )
 
     @cached_property
     def skills(self) -> frozenset[str]:

@@ -399,7 +399,17 @@ MCPPROXY = Client(
     home=(".mcpproxy/mcp_config.json",),
 )
 
-_FOLDERS = ("agents", "commands", "rules", "skills", "prompts", "instructions", "hooks", "chatmodes", "steering")
+INSTRUCTION_FOLDERS = (
+    "agents",
+    "commands",
+    "rules",
+    "skills",
+    "prompts",
+    "instructions",
+    "hooks",
+    "chatmodes",
+    "steering",
+)
 ANY_CLIENT = Client(
     "",
     "Any client",
@@ -407,7 +417,7 @@ ANY_CLIENT = Client(
         _json(
             "mcp.json", "*.mcp.json", "mcp-config.json", "mcp-servers.json", servers=("mcpServers", "servers", "")
         )._replace(certain=False),
-        _prose("agents.md", "agents.override.md", "skill.md", *(f"{folder}/**.md" for folder in _FOLDERS)),
+        _prose("agents.md", "agents.override.md", "skill.md", *(f"{folder}/**.md" for folder in INSTRUCTION_FOLDERS)),
         _prose("*.md")._replace(certain=False, reader="any-markdown"),
     ),
     underscores=True,  # Codex reads AGENTS.md and the shared skills

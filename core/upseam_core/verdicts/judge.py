@@ -92,7 +92,7 @@ class Judge:
         is_the_vendors = (
             server.provider and server.how != "named" and cues.is_spoken_of(document, reference, server.provider)
         )
-        return not is_the_vendors and self._survey.is_own_function(reference.name)
+        return not is_the_vendors and self._survey.functions.has(document, reference.name)
 
 
 def _gone(
