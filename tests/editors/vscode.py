@@ -127,9 +127,17 @@ class Window:
         return self.page.locator(".monaco-hover:visible")
 
     def run(self, command):
-        self.page.keyboard.press("F1")
-        self.picker.locator("input[type=text]").fill(f">{command}")
-        self.picker.get_by_role("option", name=command).first.click()
+        option = self.picker.get_by_role("option", name=command).first
+
+        def is_listed():  # an open palette does not learn of commands that are registered later
+            self.page.keyboard.press("Escape")
+            self.page.keyboard.press("F1")
+            self.picker.locator("input[type=text]").fill(f">{command}")
+            self.page.wait_for_timeout(500)
+            return option.is_visible()
+
+        eventually(is_listed)
+        option.click()
 
     def _point_at(self, word, act):
         line = self.editor.locator(".view-line", has_text=word).first

@@ -74,6 +74,7 @@ def test_a_users_and_a_vendors_text_stays_text_and_no_secret_shows(repo, start):
         (SETTINGS, '{"permissions": {"allow": ["mcp__pw__bro|\n"Read"]}}', "browser_click", {"browser_install"}),
         (".codex/config.toml", '[mcp_servers.playwright]\nenabled_tools = ["|" "x"]\n', "browser_click", {"get_me"}),
         (SETTINGS, '{"permissions": {"allow": [\n"mcp__pw__|"\n"Read"]}}', "browser_click", {"browser_install"}),
+        ("CLAUDE.md", "Then mcp__playwright__browser_c|", "browser_click", {"get_me"}),
         ("CLAUDE.md", "Then mcp__pw__|", "browser_click", {"get_me"}),
         (".claude/agents/a.md", "---\nname: a\ntools: Read, mcp__pw__b|\n---\n", "browser_click", {"get_me"}),
         (".github/agents/a.agent.md", "---\ntools: ['pw/|']\n---\n", "browser_click", {"get_me"}),
