@@ -2,8 +2,8 @@
 
 from collections.abc import Iterable, Mapping
 from functools import cached_property
+from typing import TYPE_CHECKING
 
-from upseam_core.binding.survey import HOME_PREFIX, Survey
 from upseam_core.catalog.store import Catalog
 from upseam_core.clients.classify import CODE
 from upseam_core.clients.model import Format
@@ -15,10 +15,13 @@ from upseam_core.settings import Settings
 from upseam_core.settings_files import is_settings_file
 from upseam_core.syntax.located import Text
 from upseam_core.text import decode
-from upseam_core.trees import Tree
-from upseam_core.verdicts.findings import unreadable
-from upseam_core.verdicts.guards import DeadGuards
-from upseam_core.verdicts.judge import Judge
+from upseam_core.trees import HOME_PREFIX, Tree
+
+# A commit of files that name no tool needs none of these, and importing them is a tenth of its time.
+if TYPE_CHECKING:
+    from upseam_core.binding.survey import Survey
+    from upseam_core.verdicts.guards import DeadGuards
+    from upseam_core.verdicts.judge import Judge
 
 
 class Project:
@@ -71,6 +74,8 @@ class Project:
     def findings(self, path: str) -> tuple[Finding, ...]:
         problems = self._settings_problems()
         if path in problems:
+            from upseam_core.verdicts.findings import unreadable
+
             return (unreadable(path, f"These settings cannot be used: {problems[path]}."),)
         return tuple(map(self._dead_guards.restrain, self._findings_alone(path)))
 
@@ -132,11 +137,15 @@ class Project:
         return offers(self.judge.binder, document, offset) if document else []
 
     @cached_property
-    def survey(self) -> Survey:
+    def survey(self) -> "Survey":
+        from upseam_core.binding.survey import Survey
+
         return Survey(self.documents, self._home_documents)
 
     @cached_property
-    def judge(self) -> Judge:
+    def judge(self) -> "Judge":
+        from upseam_core.verdicts.judge import Judge
+
         return Judge(self.survey)
 
     def forget_findings(self, path: str | None = None) -> None:
@@ -183,5 +192,7 @@ class Project:
         return self._own_findings[path]
 
     @cached_property
-    def _dead_guards(self) -> DeadGuards:
+    def _dead_guards(self) -> "DeadGuards":
+        from upseam_core.verdicts.guards import DeadGuards
+
         return DeadGuards(self.survey, self.judge)

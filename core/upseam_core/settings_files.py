@@ -47,7 +47,8 @@ def load_setup(paths: Iterable[str], read: Read, catalog: Catalog, last_good: Ma
         _check_providers(settings, extended)
         return extended
 
-    for path in sorted(filter(is_settings_file, paths), key=lambda path: (path.count("/"), path)):
+    candidates = [path for path in paths if path.endswith(FILE_NAMES)]
+    for path in sorted(filter(is_settings_file, candidates), key=lambda path: (path.count("/"), path)):
         folder = Settings(path).folder
         try:
             data = None if folder in by_folder else read(path)

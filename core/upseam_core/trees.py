@@ -11,6 +11,7 @@ from upseam_core.clients.table import CLIENTS, FOREIGN_FOLDERS
 from upseam_core.errors import Unreadable
 
 MAX_FILE_BYTES = 10 * 1024 * 1024
+HOME_PREFIX = "~/"  # marks the path of a file in the home folder
 
 # Non-blocking, so that a named pipe cannot hang the run.
 _OPEN = os.O_RDONLY | getattr(os, "O_NONBLOCK", 0) | getattr(os, "O_BINARY", 0)

@@ -17,10 +17,10 @@ from upseam_core.document import Document
 from upseam_core.documents import Documents
 from upseam_core.patterns import lazy
 from upseam_core.records import Entry, Reference, Scope, Server
+from upseam_core.trees import HOME_PREFIX
 
 _RUNS_A_COMMAND = lazy(r"""prompt:[\s|>"'-]{0,80}/""")
 
-HOME_PREFIX = "~/"
 
 K = TypeVar("K")
 V = TypeVar("V")

@@ -48,6 +48,8 @@ def qualifier_at(text: str, slot: Slot, start: int) -> tuple[str, Spelling, Kind
         at = prefix.find("mcp", at + 1)
     if prefix.startswith("/") and (key := key_before(prefix[1:].removeprefix("mcp."), "S.T")):
         return key, "S.T", "prompt"
+    if prefix.startswith("mcp_"):  # half of a spelling above
+        return None
     for spelling in (*_ANYWHERE, *slot.spellings[1:], "S_T"):
         if key := key_before(prefix, spelling):
             return key, spelling, "resource" if spelling == "@S:T" else "tool"
