@@ -70,8 +70,10 @@ class BareNames:
             return False
         if reference.setting and self._is_someone_elses(document, reference, provider):
             return False
+        if is_distinctive(name) and cues.is_spoken_of(document, reference, provider):
+            return True
         if self._evidence.is_another_servers(name, provider):
-            return is_distinctive(name) and cues.is_spoken_of(document, reference, provider)
+            return False
         if found.strength == Strength.ELSEWHERE and not (is_unmistakable(name) or cues.is_in_file(document, provider)):
             return False
         if is_distinctive(name):

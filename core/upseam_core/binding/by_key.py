@@ -67,8 +67,9 @@ class KeyBinder:
         return [*(entry for config in configs if config for entry in config.outline.entries), *scope.entries]
 
     def as_stated(self, path: str, key: str, server: Server) -> Server:
-        stated = self._documents.setup.nearest(path).servers
-        forms = (key_form(key), key_form(split_plugin(key)[1])) if stated else ()
+        if not (stated := self._documents.setup.nearest(path).servers):
+            return server
+        forms = key_form(key), key_form(split_plugin(key)[1])
         value = next((value for form in forms for it, value in stated.items() if key_form(it) == form), None)
         if value is None:
             return server

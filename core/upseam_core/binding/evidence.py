@@ -49,18 +49,16 @@ class Evidence:
     def is_another_servers(self, name: str, provider: Provider) -> bool:
         """Whether the repository uses this name under a key that means some other server."""
         if (name, provider.id) not in self._foreign:
-            self._foreign[name, provider.id] = any(
-                not self._could_mean(provider, document, reference)
-                for document, reference in self._survey.uses([name])
-                if reference.spelling == "mcp__S__T"
-                or (reference.key and not reference.setting and reference.spelling != "mcp_S_T")
-            )
+            uses = ((document, it) for document, it in self._survey.uses([name]) if _has_a_certain_key(it))
+            self._foreign[name, provider.id] = not all(self._could_mean(provider, *use) for use in uses)
         return self._foreign[name, provider.id]
 
     def _could_mean(self, provider: Provider, document: Document, reference: Reference) -> bool:
-        is_akin = key_form(reference.key) in GATEWAY_KEYS or not words_of_key(reference.key).isdisjoint(provider.keys)
         servers = self._bound(document, reference)
-        return any(is_provider(it, provider) or (is_akin and not it.provider and not it.sign) for it in servers)
+        if any(is_provider(it, provider) for it in servers):
+            return True
+        is_akin = key_form(reference.key) in GATEWAY_KEYS or not words_of_key(reference.key).isdisjoint(provider.keys)
+        return is_akin and any(not it.provider and not it.sign for it in servers)
 
     def _bound(self, document: Document, reference: Reference) -> list[Server]:
         return self._keys.servers(document, reference.key, reference.slot.scope, reference.spelling == "mcp_S_T")
@@ -117,3 +115,9 @@ class Evidence:
                     yield found[0]._replace(how="assumed")
             elif self._is_telling(reference) and history.standing(reference.name).state == "current":
                 yield Server(usual_key(provider), provider, "assumed")
+
+
+def _has_a_certain_key(reference: Reference) -> bool:
+    """In the other spellings, the key may be the first half of a longer name, or any word of a sentence."""
+    is_listed = bool(reference.key) and not reference.setting and reference.spelling != "mcp_S_T"
+    return is_listed or reference.spelling == "mcp__S__T"

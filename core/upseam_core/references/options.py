@@ -18,7 +18,8 @@ def option_values(launch: Launch, option: Option) -> list[str]:
     values = [value for name, value in launch.env if name in option.env]
     values += (value for name, value in launch.headers if name.lower() in headers)
     values += _in_words(launch.words, option, headers)
-    for url in (launch.url, *(word for word in launch.words if word.startswith("http"))):
+    has_url_form = option.query or option.path
+    for url in (launch.url, *(word for word in launch.words if word.startswith("http"))) if has_url_form else ():
         values += (part(url, *field.span(2)) for field in _QUERY().finditer(url) if field[1] in option.query)
         if option.path and (match := re.search(option.path, url.partition("?")[0])):
             values.append(part(url, *match.span(1)) if match.lastindex else "true")

@@ -29,6 +29,7 @@ _METHOD_VALUE = lazy(r"""(?:method|action)s?\W{0,8}\Z""")
 class Passages:
     def __init__(self, text: str) -> None:
         self.text = text
+        self._heading_at = -1, ""
 
     @cached_property
     def lower(self) -> str:
@@ -64,6 +65,11 @@ class Passages:
 
     def heading(self, start: int) -> str:
         """The nearest heading above, and the line that introduces the list or table which the name is in."""
+        if self._heading_at[0] != start:  # several rules ask in a row
+            self._heading_at = start, self._find_heading(start)
+        return self._heading_at[1]
+
+    def _find_heading(self, start: int) -> str:
         index = bisect_right(self._headings, start)
         title = self.line(self._headings[index - 1], self._headings[index - 1]) if index else ""
         lines = self.text[max(0, start - 2 * _REACH) : start].split("\n")
