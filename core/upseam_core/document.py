@@ -1,8 +1,10 @@
 """One file, parsed no further than a question about it requires."""
 
 from bisect import bisect_left, bisect_right
+from collections import deque
 from collections.abc import Iterable, Iterator
 from functools import cached_property
+from weakref import ref
 
 from upseam_core.binding.keys import key_form
 from upseam_core.binding.launches import Recogniser
@@ -21,6 +23,10 @@ from upseam_core.vocabulary import Vocabulary, words_in
 
 NOTHING = Reading()
 READER_FAILED = "Upseam failed on it"
+
+# Text can be four times the size of its bytes, so only the latest files keep theirs. The rest decode it again.
+_DECODED: "deque[ref[Document]]" = deque()
+_MOST_DECODED = 600
 
 
 class Document:
@@ -62,6 +68,10 @@ class Document:
     @cached_property
     def source(self) -> str:
         """The text to show and to edit. `text` is the one to read."""
+        _DECODED.append(ref(self))
+        if len(_DECODED) > _MOST_DECODED and (oldest := _DECODED.popleft()()):
+            oldest.__dict__.pop("passages", None)
+            oldest.__dict__.pop("source", None)
         return decode(self.data)
 
     @property
@@ -116,11 +126,6 @@ class Document:
     @property
     def is_broken(self) -> bool:
         return self.outline is NOTHING and self.problem is not None
-
-    def release(self) -> None:
-        """Forget the text, which can be four times the size of the bytes. It is decoded again if needed."""
-        self.__dict__.pop("passages", None)
-        self.__dict__.pop("source", None)
 
     @cached_property
     def _slots(self) -> tuple[list[int], list[Slot]]:

@@ -187,8 +187,6 @@ class Project:
             if not (document := self._to_judge(path)):
                 return []
             self._own_findings[path] = self.judge.findings(document)
-            if not self._own_findings[path]:
-                document.release()
         return self._own_findings[path]
 
     @cached_property

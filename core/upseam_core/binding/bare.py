@@ -81,7 +81,7 @@ class BareNames:
         if found.strength == Strength.NAMED:
             return False
         # A common name could be any unknown server's, unless the text around it says whose it is.
-        has_strangers = any(document.path.startswith(it.base) for it in self._survey.by_provider.get("", ()))
+        has_strangers = self._survey.of_provider(None).above(document.path)
         return not has_strangers or _is_in_a_tool_list(reference) or cues.is_spoken_of(document, reference, provider)
 
     def _is_someone_elses(self, document: Document, reference: Reference, provider: Provider) -> bool:

@@ -4,9 +4,11 @@ An answer is a list, because configs that are equally near may disagree. A name 
 """
 
 from collections.abc import Iterable, Sequence
+from functools import cached_property
 
-from upseam_core.binding.keys import CONNECTOR_PREFIX, is_shortened, key_form, split_plugin
-from upseam_core.binding.survey import Declared, Survey, nearest
+from upseam_core.binding.keys import CONNECTOR_PREFIX, key_form, split_plugin
+from upseam_core.binding.nearest import Candidates, Declared, verdict_kind
+from upseam_core.binding.survey import Survey
 from upseam_core.catalog.model import Provider
 from upseam_core.document import Document
 from upseam_core.records import Entry, Launch, Scope, Server
@@ -42,6 +44,13 @@ class KeyBinder:
 
     def of_entry(self, entry: Entry) -> Server:
         return self.as_stated(entry.path, entry.key, self._recogniser.server(entry))
+
+    @cached_property
+    def in_workflows(self) -> list[Server]:
+        """One of each kind of server that a workflow runs."""
+        entries = (entry for workflow in self.survey.workflows for entry in workflow.reading.entries if entry.enabled)
+        servers = map(self.of_entry, entries)
+        return list({(it.key, it.how, verdict_kind(it)): it for it in servers}.values())
 
     def stated(self, path: str) -> list[Server]:
         return [
@@ -88,7 +97,9 @@ class KeyBinder:
             return []
         behind = [it for it in self.survey.by_key.get(key_form(inner), ()) if it.client == "mcpproxy"]
         behind = behind or [it for it in self.survey.at_home.get(key_form(inner), ()) if it.client == "mcpproxy"]
-        return self.restated(document.path, nearest(behind, document.path, "")) or [self._assumed(inner, False)]
+        return self.restated(document.path, Candidates(behind).nearest(document.path, "")) or [
+            self._assumed(inner, False)
+        ]
 
     def _find(self, document: Document, key: str, scope: Scope | None, shortened: bool) -> list[Server]:
         form = key_form(key)
@@ -112,19 +123,13 @@ class KeyBinder:
 
     def _in_repository(self, document: Document, key: str, shortened: bool, at_home: bool = True) -> list[Server]:
         client, path = document.type.client, document.path
-        plugin, own_key = split_plugin(key)
-        declared = self.survey.by_key.get(key_form(key), [])
-        if not declared and plugin:
-            declared = [it for it in self.survey.in_plugin(plugin) if key_form(it.server.key) == key_form(own_key)]
-        if not declared and shortened:
-            declared = [it for it in self.survey.declared if is_shortened(key, it.server.key)]
-        declared = nearest(declared, path, client.id)
-        usual = self._recogniser.usual_keys.provider(own_key)[0]
+        declared = self.survey.under_key(key, shortened).nearest(path, client.id)
+        usual = self._recogniser.usual_keys.provider(split_plugin(key)[1])[0] if client.built_in else None
         # VS Code runs what its own config declares, so that outranks what Copilot's cloud agent has built in.
         if usual and usual.id in client.built_in and not any(it.client == client.id for it in declared):
             return [Server(key, usual, "client")]
         if not declared and at_home:
-            declared = nearest(self.survey.at_home.get(key_form(key), []), "", client.id)
+            declared = Candidates(self.survey.at_home.get(key_form(key), [])).nearest("", client.id)
         return [it.server for it in declared] or [self._assumed(key, shortened)]
 
     def _assumed(self, key: str, shortened: bool) -> Server:
@@ -138,9 +143,7 @@ def distinct(servers: Iterable[Server]) -> list[Server]:
     """One of each group of servers that would give the same verdicts."""
     kinds: dict[object, Server] = {}
     for it in servers:
-        kinds.setdefault(
-            (it.provider and it.provider.id, it.release, it.doubt, it.features, it.toolsets, it.read_only), it
-        )
+        kinds.setdefault(verdict_kind(it), it)
     return list(kinds.values())
 
 

@@ -68,8 +68,7 @@ class Evidence:
         return next((self._catalog.providers[it] for it in provider.look_alikes if it in owners), None)
 
     def _is_served_in_a_workflow(self, server: Server, name: str) -> bool:
-        entries = (entry for workflow in self._survey.workflows for entry in workflow.reading.entries if entry.enabled)
-        pinned = (self._keys.of_entry(entry) for entry in entries if key_form(entry.key) == key_form(server.key))
+        pinned = (it for it in self._keys.in_workflows if key_form(it.key) == key_form(server.key))
         return any(
             it.provider
             and it.release

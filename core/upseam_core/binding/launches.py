@@ -1,6 +1,6 @@
 """From an entry to a server: its provider, its release, and what its options switch on."""
 
-from functools import cached_property
+from functools import cache, cached_property
 
 from upseam_core.binding.command_lines import UNKNOWN_PIN
 from upseam_core.binding.identity import Identity, Signs
@@ -19,6 +19,7 @@ class Recogniser:
     def __init__(self, catalog: Catalog) -> None:
         self._catalog = catalog
         self._identities: dict[tuple[tuple[str, ...], str], Identity] = {}
+        self._release_for = cache(lambda provider_id, pin: catalog.history(provider_id).release_for(pin))
 
     @cached_property
     def usual_keys(self) -> UsualKeys:
@@ -43,7 +44,7 @@ class Recogniser:
     def pinned(self, server: Server, pin: str) -> Server:
         if pin in ("", "latest") or not server.provider or not server.provider.watched:
             return server
-        release = self._catalog.history(server.provider.id).release_for(pin)
+        release = self._release_for(server.provider.id, pin)
         server = server._replace(pin=pin if _PRINTABLE_PIN().fullmatch(pin) else UNKNOWN_PIN)
         if release is None:
             return server._replace(doubt="its pin does not show which release runs")

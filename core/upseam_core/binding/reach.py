@@ -7,7 +7,6 @@ from typing import NamedTuple
 from upseam_core.binding.by_key import KeyBinder, distinct, is_provider
 from upseam_core.binding.evidence import Evidence
 from upseam_core.binding.keys import usual_key
-from upseam_core.binding.survey import nearest
 from upseam_core.catalog.model import Provider
 from upseam_core.document import Document
 from upseam_core.records import Scope, Server
@@ -35,8 +34,7 @@ def reach(keys: KeyBinder, evidence: Evidence, document: Document, scope: Scope 
     if any(server.provider and _are_kin(server.provider, provider) for server in own):
         return _in_use(provider, theirs(own))
     path = document.path
-    kin = [it for each in (provider.id, *provider.look_alikes) for it in keys.survey.by_provider.get(each, ())]
-    declared = nearest(kin, path, document.type.client.id)
+    declared = keys.survey.of_provider(provider).nearest(path, document.type.client.id)
     found = theirs(keys.restated(path, declared))
     if found and path.startswith(declared[0].base):
         return _in_use(provider, found)
@@ -46,8 +44,7 @@ def reach(keys: KeyBinder, evidence: Evidence, document: Document, scope: Scope 
         return Reach(provider, Strength.ELSEWHERE, found) if found else Reach(provider)
     if (used := evidence.in_use(provider)) and (found := theirs(keys.servers(document, used.key))):
         return _in_use(provider, found)
-    in_workflows = (it for workflow in keys.survey.workflows for it in workflow.reading.entries if not it.built_in)
-    if not scope and (found := theirs([keys.of_entry(entry) for entry in in_workflows])):
+    if not scope and (found := theirs([it for it in keys.in_workflows if it.how != "client"])):
         return Reach(provider, Strength.ELSEWHERE, found)
     if _names_the_product(document, provider) and theirs(keys.servers(document, usual_key(provider))):
         return Reach(

@@ -8,15 +8,17 @@ import posixpath
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
-from typing import NamedTuple, TypeVar
+from typing import TypeVar
 
 from upseam_core.binding.functions import OwnFunctions
-from upseam_core.binding.keys import key_form
+from upseam_core.binding.keys import is_shortened, key_form, split_plugin
+from upseam_core.binding.nearest import Candidates, Declared
+from upseam_core.catalog.model import Provider
 from upseam_core.clients.table import CLAUDE_CODE, PLUGIN_MANIFEST
 from upseam_core.document import Document
 from upseam_core.documents import Documents
 from upseam_core.patterns import lazy
-from upseam_core.records import Entry, Reference, Scope, Server
+from upseam_core.records import Entry, Reference, Scope
 from upseam_core.trees import HOME_PREFIX
 
 _RUNS_A_COMMAND = lazy(r"""prompt:[\s|>"'-]{0,80}/""")
@@ -26,17 +28,12 @@ K = TypeVar("K")
 V = TypeVar("V")
 
 
-class Declared(NamedTuple):
-    server: Server
-    client: str
-    base: str
-
-
 class Survey:
     def __init__(self, documents: Documents, home: Documents | None) -> None:
         self.documents, self._home = documents, home
         self.catalog = documents.setup.catalog
         self.functions = OwnFunctions(documents)
+        self._candidates: dict[object, Candidates] = {}
 
     @cached_property
     def declared(self) -> list[Declared]:
@@ -50,6 +47,25 @@ class Survey:
     def by_provider(self) -> dict[str, list[Declared]]:
         """Under "": the entries that the catalog does not know."""
         return _grouped((it.server.provider.id if it.server.provider else "", it) for it in self.declared)
+
+    def under_key(self, key: str, shortened: bool = False) -> Candidates:
+        """The entries that a key could mean: as it is, as a plugin's, or as VS Code has cut it short."""
+        if (key, shortened) not in self._candidates:
+            plugin, own_key = split_plugin(key)
+            found = self.by_key.get(key_form(key), [])
+            if not found and plugin:
+                found = [it for it in self.in_plugin(plugin) if key_form(it.server.key) == key_form(own_key)]
+            if not found and shortened:
+                found = [it for whole, group in self.by_key.items() if is_shortened(key, whole) for it in group]
+            self._candidates[key, shortened] = Candidates(found)
+        return self._candidates[key, shortened]
+
+    def of_provider(self, provider: Provider | None) -> Candidates:
+        """The entries of a provider and its look-alikes; with None, those that the catalog does not know."""
+        ids = (provider.id, *provider.look_alikes) if provider else ("",)
+        if ids[0] not in self._candidates:
+            self._candidates[ids[0]] = Candidates(it for each in ids for it in self.by_provider.get(each, ()))
+        return self._candidates[ids[0]]
 
     @cached_property
     def at_home(self) -> dict[str, list[Declared]]:
@@ -148,20 +164,6 @@ class Survey:
             path for path in types if types[path].files.format != "code" and not setup.nearest(path).ignores_path(path)
         )
         return _grouped((word, document) for document in self.documents.each(paths) for word in document.words)
-
-
-def nearest(candidates: Sequence[Declared], path: str, client: str) -> list[Declared]:
-    """The same client's closest config above `path`, else any client's, else the closest elsewhere. Ties all count."""
-    above = [it for it in candidates if path.startswith(it.base)]
-    if above:
-        ranks = [(it.client == client, len(it.base)) for it in above]
-    else:
-        folder = path
-        while not (above := [it for it in candidates if it.base.startswith(folder)]) and folder:
-            folder = folder[: folder.rfind("/", 0, -1) + 1]
-        ranks = [(it.client == client, 0) for it in above]
-    best = max(ranks, default=None)
-    return [it for it, rank in zip(above, ranks, strict=True) if rank == best]
 
 
 def _moved_home(declared: Declared, entry: Entry) -> Declared:
