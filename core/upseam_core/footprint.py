@@ -23,8 +23,9 @@ def footprint(document: Document | None) -> Footprint:
     # An agent's own entry changes what its keys are evidence of.
     own = () if is_shared else reading.entries
     uses = {(it.name, it.key, it.spelling, it.slot.launch, bool(it.setting), own) for it in telling}
+    broken = (document.data,) if document.is_config and document.is_broken else ()
     return Footprint(
-        (*(reading.entries if is_shared else ()), *reading.commands, *reading.details.items()),
+        (*(reading.entries if is_shared else ()), *reading.commands, *reading.details.items(), *broken),
         frozenset({*uses, *((name,) for name in reading.defines)}),
         document.data if any(it.slot.role == "blocks" for it in references) else b"",
     )

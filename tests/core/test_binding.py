@@ -76,6 +76,14 @@ def test_an_unsure_finding_says_how_to_settle_it_and_that_works():
     assert said(ISSUE | {"pyproject.toml": '[tool.upseam.servers]\ngithub = "github-mcp@0.17.1"'}) == []
 
 
+def test_a_broken_config_that_may_hold_a_pin_makes_its_key_unsure():
+    text = {"CLAUDE.md": "mcp__github__list_workflows"}
+    assert said(text | {".mcp.json": mcp_json(github=github_at("v0.17.1"))[:-1]})[1:] == [
+        "list_workflows merged warning"
+    ]
+    assert said(text | {".mcp.json": mcp_json(github=GITHUB)[:-1]})[1:] == ["list_workflows merged error actions_list"]
+
+
 def test_stating_the_provider_keeps_the_entrys_pin():
     files = {".mcp.json": mcp_json(github=github_at("v0.17.1")), ".upseam.toml": '[servers]\ngithub = "github-mcp"'}
     assert said(ISSUE | files) == []

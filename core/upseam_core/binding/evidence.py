@@ -32,6 +32,8 @@ class Evidence:
         if server.how == "assumed" and not server.key.startswith(CONNECTOR_PREFIX):
             if self._is_served_in_a_workflow(server, name):
                 return server._replace(doubt="a workflow here runs an older release that still has this name")
+            if any(server.key in config.text for config in self._survey.broken_pins):
+                return server._replace(doubt="a config that may pin it cannot be read")
             if rival := self._look_alike_serving(provider, name):
                 server = server._replace(doubt=f"{rival.title} goes by the same key and still has this name")
         elif server.doubt != OPAQUE_ENTRY:

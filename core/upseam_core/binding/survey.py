@@ -22,7 +22,7 @@ from upseam_core.records import Entry, Reference, Scope
 from upseam_core.trees import HOME_PREFIX
 
 _RUNS_A_COMMAND = lazy(r"""prompt:[\s|>"'-]{0,80}/""")
-
+_PIN = lazy(r"[a-z](?:@|:|==)(?:v?\d+\.\d|sha)")
 
 K = TypeVar("K")
 V = TypeVar("V")
@@ -38,6 +38,11 @@ class Survey:
     @cached_property
     def declared(self) -> list[Declared]:
         return _declared(self.documents)
+
+    @cached_property
+    def broken_pins(self) -> list[Document]:
+        """The configs that cannot be parsed and seem to pin something, so that "the newest" is no safe guess."""
+        return [it for it in _configs(self.documents) if it.is_broken and _PIN().search(it.text)]
 
     @cached_property
     def by_key(self) -> dict[str, list[Declared]]:
@@ -170,12 +175,15 @@ def _moved_home(declared: Declared, entry: Entry) -> Declared:
     return declared._replace(server=declared.server._replace(entry=entry._replace(path=HOME_PREFIX + entry.path)))
 
 
-def _declared(documents: Documents) -> list[Declared]:
+def _configs(documents: Documents) -> list[Document]:
     types = documents.types
-    paths = (path for path in types if types[path].files.servers and types[path].files.format != "prose")
+    return documents.each(path for path in types if types[path].files.servers and types[path].files.format != "prose")
+
+
+def _declared(documents: Documents) -> list[Declared]:
     return [
         Declared(documents.recogniser.server(entry), entry.client, document.type.base)
-        for document in documents.each(paths)
+        for document in _configs(documents)
         for entry in document.outline.entries
     ]
 

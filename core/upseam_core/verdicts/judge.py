@@ -81,18 +81,22 @@ class Judge:
     def _is_own_tool(self, document: Document, reference: Reference, server: Server) -> bool:
         """A tool that the repository implements is nobody else's, unless a launch or a setting says so."""
         is_tied = reference.slot.launch is not None or (reference.key and server.how != "assumed" and not server.doubt)
-        if is_tied or self._survey.is_own_tool(reference.name):
-            return not is_tied
-        if (
-            reference.key
-            or not reference.setting
-            or "mcp" in document.passages.line(reference.start, reference.end).lower()
-        ):
+        if is_tied:
             return False
-        is_the_vendors = (
-            server.provider and server.how != "named" and cues.is_spoken_of(document, reference, server.provider)
+        if self._survey.is_own_tool(reference.name):
+            return True
+        return _could_be_a_function(document, reference, server) and self._survey.functions.has(
+            document, reference.name
         )
-        return not is_the_vendors and self._survey.functions.has(document, reference.name)
+
+
+def _could_be_a_function(document: Document, reference: Reference, server: Server) -> bool:
+    """A bare name in running text that speaks neither of MCP nor of a server that the repository has."""
+    if reference.key or not reference.setting or not server.provider:
+        return False
+    if "mcp" in document.passages.line(reference.start, reference.end).lower():
+        return False
+    return server.how == "named" or not cues.is_spoken_of(document, reference, server.provider)
 
 
 def _gone(
