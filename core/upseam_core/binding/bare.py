@@ -113,6 +113,8 @@ class BareNames:
 
 def _could_be_a_tool(document: Document, reference: Reference) -> bool:
     name = reference.name
+    if reference.kind == "resource":
+        return not reference.setting
     if len(words_in(name)) < 2 or name in BUILT_IN_TOOLS or (reference.setting == "plain" and not is_distinctive(name)):
         return False
     return not (reference.setting and cues.is_called_something_else(document, reference))

@@ -25,6 +25,11 @@ def sealed(text: str) -> str:
     return f"{zlib.crc32(text.encode()):08x}\n{text}"
 
 
+def unsealed(data: bytes) -> bytes | None:
+    checksum, _, body = data.partition(b"\n")
+    return body if checksum == b"%08x" % zlib.crc32(body) else None
+
+
 class Cache:
     def __init__(self, stamp: str, notices: list[str]) -> None:
         self.folder = shelf.cache_folder(stamp)
@@ -46,11 +51,9 @@ class Cache:
             return None
         if data is None:
             return None
-        checksum, _, body = data.partition(b"\n")
-        if checksum == b"%08x" % zlib.crc32(body):
-            return body
-        self._set_aside()
-        return None
+        if (body := unsealed(data)) is None:
+            self._set_aside()
+        return body
 
     def _set_aside(self) -> None:
         self.rows = {}

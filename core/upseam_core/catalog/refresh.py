@@ -19,6 +19,7 @@ from upseam_core.catalog.schedule import INTERVALS, due, is_offline
 from upseam_core.catalog.snapshot import dump_ledger, load_ledger
 from upseam_core.catalog.store import Catalog, bundled_file, load_catalog
 from upseam_core.catalog.update import OFFLINE, Outcome, Update, update
+from upseam_core.catalog.upgrade import inherited
 from upseam_core.errors import UpseamError
 
 __all__ = ["Outcome", "refresh"]
@@ -43,9 +44,10 @@ def refresh(
             os.makedirs(cache.folder, exist_ok=True)
             with _locked(cache.folder, on_progress), contextlib.closing(Fetcher()) as fetcher:
                 cache.reload()  # whoever held the lock may have done the work
-                _tidy(Path(cache.folder))
+                _remove_drafts(Path(cache.folder))
                 for provider_id in due(catalog, wanted) if only_due else wanted:
                     outcomes[provider_id] = _refresh_one(provider_id, cache, fetcher, on_progress)
+                _remove_unused_caches(Path(cache.folder))
         except Timeout:
             problem = "another refresh is still running"
         except OSError as error:
@@ -85,7 +87,8 @@ def _refresh_one(provider_id: str, cache: Cache, fetcher: Fetcher, on_progress: 
         return Outcome(
             provider_id, False, f"its source asked for a pause; try again in {wait / 60 + 0.5:.0f} min", True
         )
-    result = update(definition, load_ledger(stored) if stored else bundled, fetcher, on_progress)
+    ledger = load_ledger(stored) if stored else inherited(definition, bundled, cache.folder)
+    result = update(definition, ledger, fetcher, on_progress)
     row = _scheduled(row, result, INTERVALS[definition.provider.source])
     # The index goes last, and every refresh writes all three, so dying between them costs nothing.
     if result.ledger != bundled or stored:
@@ -112,10 +115,13 @@ def _scheduled(row: Cached, result: Update, interval: int) -> Cached:
     )
 
 
-def _tidy(folder: Path) -> None:
-    """Remove what killed writers left, and the caches of bundles that are no longer used."""
+def _remove_drafts(folder: Path) -> None:
+    """Killed writers leave them."""
     for draft in folder.rglob("*.part"):
         draft.unlink()
+
+
+def _remove_unused_caches(folder: Path) -> None:
     for old in (*folder.glob("damaged-*"), *folder.parent.glob("catalog-[0-9]*-" + "[0-9a-f]" * 12)):
         if old != folder and time.time() - old.lstat().st_mtime > UNUSED_CACHE_SECONDS:
             shutil.rmtree(old, ignore_errors=True)

@@ -14,6 +14,8 @@ _MOST_NAMES = 3
 
 
 def in_release(provider: Provider, release: str) -> str:
+    if release.isalpha():  # a team's list, edited since it was last recorded
+        return f"the {release} list of {provider.title}"
     is_date = release[:4].isdigit() and release[4:5] == "-"
     return f"{provider.title} {'on ' if is_date else ''}{release}".rstrip()
 
