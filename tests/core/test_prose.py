@@ -27,6 +27,7 @@ RUNS = ["list_workflow_runs merged error actions_list"]
         "## Migrating our legacy code\n\nUse `list_workflow_runs`.",
         "## GitHub MCP\n\n`list_pipelines`, `list_workflow_runs`, `get_pipeline_log`",
         "Use the MCP tool `list_workflow_runs` with `workflow_id` and `per_page`.",
+        "## Recommended MCP tools\n\nCall the `list_workflow_runs` function.",
         "Use mcp2_list_workflow_runs.",
         "The old flow was removed.\n\nUse `list_workflow_runs`.",
         "- `get_me` is not deprecated\n- `list_workflow_runs` shows runs",

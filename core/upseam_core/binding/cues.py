@@ -10,14 +10,13 @@ from upseam_core.references.passage import names_any
 from upseam_core.vocabulary import is_verb_led, words_in
 
 _DEFINITIONS = ("def ", "function ", "func ", "fn ")
-_OTHER_THING = lazy(
-    r"(?:\(\))?[`*]* +(?:handler|function|helper|skill|script|endpoint|command|class|module|step|job)\b"
-)
+_OTHER_THING = lazy(r"(?:\(\))?[`*]* +(?:handler|helper|skill|script|endpoint|class|module)\b")
 _SOME_SERVER = lazy(r"([A-Z][\w.]*+|`[\w-]++`)(?:'s)?\*{0,2} MCP\b|\b([a-z]\w*+)-mcp\b")
 _NOT_A_PRODUCT = {
     "a", "all", "an", "any", "available", "call", "common", "core", "each", "essential", "key", "local", "no",
     "official", "other", "prefer", "remote", "required", "the", "these", "this", "use", "useful", "using", "via",
-    "with", "your",
+    "with", "your", "additional", "configured", "enabled", "external", "important", "installed", "main", "my",
+    "optional", "our", "preferred", "project", "recommended", "relevant", "supported",
 }  # fmt: skip
 # Their servers have issues, projects and pull requests too.
 _PRODUCTS_WITH_LIKE_TOOLS = (
