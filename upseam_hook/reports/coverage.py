@@ -5,6 +5,7 @@ from collections.abc import Collection, Sequence
 
 from upseam_core.project import Project
 from upseam_core.records import Finding, Server
+from upseam_core.text import some
 from upseam_hook.area import Area
 from upseam_hook.terminal import counted, say
 
@@ -53,5 +54,4 @@ def age(moment: float) -> str:
 
 
 def _listed(names: Collection[str]) -> str:
-    more = len(names) - _MOST_LISTED
-    return ", ".join(sorted(names)[:_MOST_LISTED]) + (f" and {more} more" if more > 0 else "")
+    return some(sorted(names), _MOST_LISTED)

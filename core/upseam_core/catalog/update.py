@@ -13,6 +13,7 @@ from upseam_core.catalog.live import read_live
 from upseam_core.catalog.releases import read_releases
 from upseam_core.catalog.screening import with_live_read
 from upseam_core.catalog.snapshot import BadList, Ledger
+from upseam_core.text import some
 
 NAMES_SHOWN = 8
 OFFLINE = "not read, because UPSEAM_OFFLINE is set"
@@ -64,10 +65,8 @@ def compared(definition: Definition, before: Ledger, after: Ledger, problem: str
     if not problem and after.snapshots and (last := after.snapshots[-1].release) in held:
         problem = f"{last} is held back: {held[last]}"
     parts = [_news(History(old), History(new))] if new != old else []
-    if after.missing:
-        parts.append(
-            f"waiting for a read an hour later to confirm the change to {_some([name for _, name in after.missing])}"
-        )
+    if missing := [name for _, name in after.missing]:
+        parts.append(f"waiting for a read an hour later to confirm the change to {some(missing, NAMES_SHOWN)}")
     if problem:
         parts.append(f"{problem}; the last good list stays in use")
     outcome = Outcome(definition.provider.id, new != old, "; ".join(parts) or "up to date", bool(problem))
@@ -82,12 +81,7 @@ def _news(old: History, new: History) -> str:
     ]
     counts = Counter(one.what if one.what in ("added", "returned") else "changed" for one in fresh)
     counts["changed"] -= len(gone)
-    parts = [_some(gone), *(f"{number} {what}" for what, number in sorted(counts.items()) if number)]
+    parts = [some(gone, NAMES_SHOWN), *(f"{number} {what}" for what, number in sorted(counts.items()) if number)]
     if not old.lives:
         parts = [f"{len(new.current())} tools"]
     return f"now at {new.releases[-1]}: {', '.join(filter(None, parts)) or 'no name changed'}"
-
-
-def _some(names: list[str]) -> str:
-    more = len(names) - NAMES_SHOWN
-    return ", ".join(names[:NAMES_SHOWN]) + (f" and {more} more" if more > 0 else "")

@@ -50,7 +50,7 @@ def _misfits(arguments: list[Argument], shape: Shape) -> Iterator[tuple[str, str
         elif not _type_fits(kind, parameter):
             yield "argument-type", name, f"takes `{name}` as {' or '.join(parameter.types)}, not {kind}"
         elif value is not None and parameter.values and value not in parameter.values:
-            yield "argument-value", name, f"takes `{name}` only as one of {wording.some(parameter.values)}"
+            yield "argument-value", name, f"takes `{name}` only as one of {wording.a_few(parameter.values)}"
     for parameter in parameters.values():
         if parameter.required:
             yield "argument-required", parameter.name, f"requires `{parameter.name}`"

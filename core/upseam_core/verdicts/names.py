@@ -95,7 +95,7 @@ def _why_no_fix(reference: Reference, server: Server, change: Change) -> str:
         return f"`{successor}` takes other arguments"
     if change.code == "merged" and (slot.role in ("grants", "blocks") or slot.hook):
         verb = {"grants": "allow", "blocks": "block"}.get(slot.role, "run for")
-        others = f" ({wording.some(change.absorbed)})" if change.absorbed else ""
+        others = f" ({wording.a_few(change.absorbed)})" if change.absorbed else ""
         return f"naming `{successor}` here would also {verb} all else that it does{others}"
     return ""
 
@@ -103,5 +103,5 @@ def _why_no_fix(reference: Reference, server: Server, change: Change) -> str:
 def _fix_title(reference: Reference, change: Change) -> str:
     title = f"Replace {reference.name} with {change.successor}"
     if change.code == "merged" and reference.slot.role == "selects":
-        return f"{title} (also does {wording.some(change.absorbed) or 'more'})"
+        return f"{title} (also does {wording.a_few(change.absorbed) or 'more'})"
     return title

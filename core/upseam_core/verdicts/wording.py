@@ -2,6 +2,7 @@
 
 from upseam_core.catalog.model import Change, Provider
 from upseam_core.records import Reference, Server
+from upseam_core.text import some
 
 _MEANINGS = {
     "selects": "The agent does not get this tool.",
@@ -63,9 +64,8 @@ def how_to_settle(server: Server) -> str:
     return f"Unsure: {server.doubt}. To settle it, put {key} = {value} under [servers] in .upseam.toml."
 
 
-def some(names: tuple[str, ...]) -> str:
-    more = len(names) - _MOST_NAMES
-    return ", ".join(names[:_MOST_NAMES]) + (f" and {more} more" if more > 0 else "")
+def a_few(names: tuple[str, ...]) -> str:
+    return some(names, _MOST_NAMES)
 
 
 def sentences(*parts: str) -> str:
