@@ -4,9 +4,8 @@ from upseam_core.binding import cues
 from upseam_core.binding.bare import BareNames
 from upseam_core.binding.by_key import KeyBinder
 from upseam_core.binding.evidence import Evidence
-from upseam_core.binding.keys import key_form, words_of_key
+from upseam_core.binding.keys import is_gateway, may_lead_to
 from upseam_core.binding.survey import Survey
-from upseam_core.clients.places import GATEWAY_KEYS
 from upseam_core.document import Document
 from upseam_core.records import Reference, Server
 from upseam_core.vocabulary import is_distinctive, is_unmistakable, is_verb_led
@@ -29,7 +28,7 @@ class Binder:
             return [self.keys.launched(document, reference.key, slot.launch)]
         if not reference.key:
             return self.bare.servers(document, reference)
-        found = self.keys.servers(document, reference.key, slot.scope, shortened=reference.spelling == "mcp_S_T")
+        found = self.keys.servers_of(document, reference)
         if reference.setting and _is_ordinary_text(document, reference, found[0]):
             return []
         return found if found[0].provider or slot.scope else [self._guessed(reference, found[0]), *found[1:]]
@@ -38,7 +37,7 @@ class Binder:
         """Under a gateway's key, or one such as `ado-contoso`, a name that only one provider had is likely theirs."""
         name, catalog = reference.name, self.survey.catalog
         owners = catalog.owners.get(name, ())
-        is_open = server.how == "assumed" or (server.how == "declared" and key_form(server.key) in GATEWAY_KEYS)
+        is_open = server.how == "assumed" or (server.how == "declared" and is_gateway(server.key))
         is_telling = is_unmistakable(name) or (is_distinctive(name) and not is_verb_led(name))
         if (
             not is_open
@@ -49,7 +48,7 @@ class Binder:
         ):
             return server
         provider = catalog.providers[owners[0]]
-        if key_form(server.key) in GATEWAY_KEYS or not words_of_key(server.key).isdisjoint(provider.keys):
+        if may_lead_to(server.key, provider):
             return server._replace(provider=provider, how="named", doubt="only the name shows whose tool this is")
         return server
 

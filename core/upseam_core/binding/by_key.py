@@ -11,7 +11,7 @@ from upseam_core.binding.nearest import Candidates, Declared, verdict_kind
 from upseam_core.binding.survey import Survey
 from upseam_core.catalog.model import Provider
 from upseam_core.document import Document
-from upseam_core.records import Entry, Launch, Scope, Server
+from upseam_core.records import Entry, Launch, Reference, Scope, Server
 
 SHARED_KEY = "other servers go by this key too"
 
@@ -26,6 +26,9 @@ class KeyBinder:
 
     def forget(self, path: str) -> None:
         self._answers.pop(path, None)
+
+    def servers_of(self, document: Document, reference: Reference) -> list[Server]:
+        return self.servers(document, reference.key, reference.slot.scope, shortened=reference.spelling == "mcp_S_T")
 
     def servers(
         self, document: Document, key: str, scope: Scope | None = None, shortened: bool = False

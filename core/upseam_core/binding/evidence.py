@@ -3,10 +3,9 @@
 from collections.abc import Iterator
 
 from upseam_core.binding.by_key import SHARED_KEY, KeyBinder, is_provider
-from upseam_core.binding.keys import CONNECTOR_PREFIX, key_form, usual_key, words_of_key
+from upseam_core.binding.keys import CONNECTOR_PREFIX, key_form, may_lead_to, usual_key
 from upseam_core.binding.launches import OPAQUE_ENTRY
 from upseam_core.catalog.model import Provider
-from upseam_core.clients.places import GATEWAY_KEYS
 from upseam_core.document import Document
 from upseam_core.records import Reference, Server
 from upseam_core.vocabulary import is_unmistakable
@@ -56,14 +55,10 @@ class Evidence:
         return self._foreign[name, provider.id]
 
     def _could_mean(self, provider: Provider, document: Document, reference: Reference) -> bool:
-        servers = self._bound(document, reference)
+        servers = self._keys.servers_of(document, reference)
         if any(is_provider(it, provider) for it in servers):
             return True
-        is_akin = key_form(reference.key) in GATEWAY_KEYS or not words_of_key(reference.key).isdisjoint(provider.keys)
-        return is_akin and any(not it.provider and not it.sign for it in servers)
-
-    def _bound(self, document: Document, reference: Reference) -> list[Server]:
-        return self._keys.servers(document, reference.key, reference.slot.scope, reference.spelling == "mcp_S_T")
+        return may_lead_to(reference.key, provider) and any(not it.provider and not it.sign for it in servers)
 
     def _look_alike_serving(self, provider: Provider, name: str) -> Provider | None:
         owners = self._catalog.owners.get(name, ())
@@ -111,7 +106,7 @@ class Evidence:
             if reference.slot.scope or reference.spelling in LOOSE_SPELLINGS:
                 continue
             if reference.key:
-                found = self._bound(document, reference)
+                found = self._keys.servers_of(document, reference)
                 if found[0].how in ("assumed", "client") and is_provider(found[0], provider):
                     yield found[0]._replace(how="assumed")
             elif self._is_telling(reference) and history.standing(reference.name).state == "current":

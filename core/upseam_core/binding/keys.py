@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from functools import lru_cache
 
 from upseam_core.catalog.model import Provider
+from upseam_core.clients.places import GATEWAY_KEYS
 
 _FILLERS = ("mcp", "server")
 # "sentry-prod" is very likely Sentry, but less surely than "sentry".
@@ -16,6 +17,15 @@ CONNECTOR_PREFIX = "claude_ai_"
 def key_form(key: str) -> str:
     """Clients change case and punctuation when they build a tool's name from a key."""
     return "".join(filter(str.isalnum, key.lower()))
+
+
+def is_gateway(key: str) -> bool:
+    return key_form(key) in GATEWAY_KEYS
+
+
+def may_lead_to(key: str, provider: Provider) -> bool:
+    """A gateway's key can stand for any provider, and `ado-contoso` for the one that goes by `ado`."""
+    return is_gateway(key) or not words_of_key(key).isdisjoint(provider.keys)
 
 
 def words_of_key(key: str) -> set[str]:
