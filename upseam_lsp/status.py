@@ -26,7 +26,7 @@ def status_of(workspace: Workspace) -> dict[str, object]:
 
 
 def _row(server: Server) -> tuple[str, str, bool, str]:
-    watched = bool(server.provider and server.provider.watched)
+    watched = server.is_watched
     facts = (binding_text(server), release_text(server) if watched else "", server.doubt and f"unsure: {server.doubt}")
     title = server.provider.title if server.provider else "an unknown server"
     return printable(server.key), printable(title), watched, printable("; ".join(filter(None, facts)))

@@ -17,6 +17,7 @@ from upseam_core.references.lists import references_in_list
 from upseam_core.references.options import option_slots
 from upseam_core.references.passage import Passages
 from upseam_core.references.prose import reference_in_prose
+from upseam_core.spelling import written_forms
 from upseam_core.syntax.yaml import body_start
 from upseam_core.text import decode, with_line_feeds
 from upseam_core.vocabulary import Vocabulary, words_in
@@ -115,7 +116,7 @@ class Document:
         """The slots outside running text where this name stands under the reference's key."""
         question = key_form(reference.key), name
         if question not in self._beside:
-            found = self.references(self.words & {name, name.replace("-", "_")})
+            found = self.references(self.words & written_forms(name))
             listed = [it.slot for it in found if it.name == name and not it.setting and key_form(it.key) == question[0]]
             self._beside[question] = list({(slot.group, slot.mapping): slot for slot in listed}.values())
         return self._beside[question]

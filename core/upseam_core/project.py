@@ -41,10 +41,9 @@ class Project:
         return self.documents.setup.catalog
 
     def paths(self) -> list[str]:
-        nearest = self.documents.setup.nearest
         if not any(settings.ignored_paths for settings in self.settings_files()):
             return [*self.documents.types, *self.documents.setup.problems]
-        checked = [path for path in self.documents.types if not nearest(path).ignores_path(path)]
+        checked = [path for path in self.documents.types if not self.documents.setup.ignores(path)]
         return [*checked, *self.documents.setup.problems]
 
     def reads(self, path: str) -> bool:
@@ -180,7 +179,7 @@ class Project:
         return problems
 
     def _to_judge(self, path: str) -> Document | None:
-        return None if self.settings_for(path).ignores_path(path) else self.documents.current(path)
+        return None if self.documents.setup.ignores(path) else self.documents.current(path)
 
     def _findings_alone(self, path: str) -> list[Finding]:
         if path not in self._own_findings:

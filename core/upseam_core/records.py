@@ -121,6 +121,10 @@ class Server(NamedTuple):
     toolsets: tuple[str, ...] | None = None  # None: the entry does not choose them
     read_only: bool = False
 
+    @property
+    def is_watched(self) -> bool:
+        return bool(self.provider and self.provider.watched)
+
 
 class Finding(NamedTuple):
     path: str

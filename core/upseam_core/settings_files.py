@@ -23,6 +23,9 @@ class Setup(NamedTuple):
                 return self.by_folder[path]
         return NO_SETTINGS
 
+    def ignores(self, path: str) -> bool:
+        return self.nearest(path).ignores_path(path)
+
 
 NO_SETTINGS = Settings()
 

@@ -36,5 +36,9 @@ def qualify(spelling: Spelling, key: str, name: str) -> str:
     return f"{lead}{key if separator else ''}{separator}{name}{tail}"
 
 
+def written_forms(name: str) -> set[str]:
+    return {name, name.replace("-", "_")}
+
+
 def respell(name: str, reference: Reference) -> str:
     return name.replace("-", "_") if reference.underscored else name

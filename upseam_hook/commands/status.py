@@ -4,21 +4,21 @@ from upseam_core.assist.wording import binding_text
 from upseam_core.project import Project
 from upseam_core.records import Server
 from upseam_hook.area import project_here, show_notices
-from upseam_hook.reports.coverage import age, is_watched
+from upseam_hook.reports.coverage import age
 from upseam_hook.terminal import counted, say, say_table
 
 
 def run(catalog: str) -> int:
     project, _ = project_here(catalog)
     servers = project.servers()
-    watched = [server for server in servers if is_watched(server)]
+    watched = [server for server in servers if server.is_watched]
     if not servers:
         say("No MCP server is declared or named here.")
     _section(
         "Watched", [(_key(server), _provider(server), _version(server), binding_text(server)) for server in watched]
     )
     _section("Unsure, so findings are only warnings", [(_key(each), each.doubt) for each in watched if each.doubt])
-    _section("Not watched", [(_key(each), _gap(each), binding_text(each)) for each in servers if not is_watched(each)])
+    _section("Not watched", [(_key(each), _gap(each), binding_text(each)) for each in servers if not each.is_watched])
     _section("Catalog", [_freshness(project, server.provider.id) for server in watched if server.provider])
     _section("Settings", [(settings.path,) for settings in project.settings_files() if settings.path])
     providers = project.catalog.providers.values()

@@ -4,7 +4,7 @@ import time
 from collections.abc import Collection, Sequence
 
 from upseam_core.project import Project
-from upseam_core.records import Finding, Server
+from upseam_core.records import Finding
 from upseam_core.text import some
 from upseam_hook.area import Area
 from upseam_hook.terminal import counted, say
@@ -21,7 +21,7 @@ def show_coverage(project: Project, area: Area, checked: Sequence[str], findings
     oldest = min(map(project.catalog.checked_at, watched or project.known_providers() or providers))
     say(("dim", f"Checked {counted(len(checked), 'file')} against {against} (catalog {age(oldest)})."))
     gaps = {
-        "no tool list is known": {server.key or server.sign for server in servers if not is_watched(server)} - {""},
+        "no tool list is known": {server.key or server.sign for server in servers if not server.is_watched} - {""},
         "unreadable": {area.shown(finding.path) for finding in findings if finding.code == "unreadable"},
         "ignored, or no file that Upseam reads": set(map(area.shown, _empty_places(area, checked))),
     }
@@ -40,10 +40,6 @@ def show_coverage(project: Project, area: Area, checked: Sequence[str], findings
 def _empty_places(area: Area, checked: Sequence[str]) -> list[str]:
     rest = area.places - {"", *checked}
     return [place for place in rest if not any(path.startswith(f"{place}/") for path in checked)]
-
-
-def is_watched(server: Server) -> bool:
-    return bool(server.provider and server.provider.watched)
 
 
 def age(moment: float) -> str:

@@ -14,9 +14,7 @@ _CLAUDE_KEY = lazy(r'"mcp__([\w-]{1,100}?)(?:__|")')
 def servers_in_use(binder: Binder) -> list[Server]:
     keys, survey = binder.keys, binder.survey
     documents = survey.documents
-    checked = [
-        it for it in documents.each(documents.types) if not documents.setup.nearest(it.path).ignores_path(it.path)
-    ]
+    checked = [it for it in documents.each(documents.types) if not documents.setup.ignores(it.path)]
     entries = ((it.server.entry, it.server) for it in survey.declared if it.server.entry)
     servers = [keys.as_stated(entry.path, entry.key, server) for entry, server in entries]
     servers += (server for document in checked if not document.is_config for server in _own_servers(binder, document))

@@ -19,6 +19,7 @@ from upseam_core.document import Document
 from upseam_core.documents import Documents
 from upseam_core.patterns import lazy
 from upseam_core.records import Entry, Reference, Scope
+from upseam_core.spelling import written_forms
 from upseam_core.trees import HOME_PREFIX
 
 _RUNS_A_COMMAND = lazy(r"""prompt:[\s|>"'-]{0,80}/""")
@@ -128,7 +129,7 @@ class Survey:
     def uses(self, names: Iterable[str]) -> Iterator[tuple[Document, Reference]]:
         """Every reference to these names, outside source code."""
         for name in names:
-            for word in {name, name.replace("-", "_")}:
+            for word in written_forms(name):
                 if self.documents.vocabulary.names.get(word) == name:
                     for document in self._holding.get(word, ()):
                         yield from ((document, reference) for reference in document.references([word]))
@@ -165,9 +166,7 @@ class Survey:
     @cached_property
     def _holding(self) -> dict[str, list[Document]]:
         types, setup = self.documents.types, self.documents.setup
-        paths = (
-            path for path in types if types[path].files.format != "code" and not setup.nearest(path).ignores_path(path)
-        )
+        paths = (path for path in types if types[path].files.format != "code" and not setup.ignores(path))
         return _grouped((word, document) for document in self.documents.each(paths) for word in document.words)
 
 

@@ -2,6 +2,7 @@
 
 from upseam_core.binding.survey import Survey
 from upseam_core.records import Finding
+from upseam_core.spelling import written_forms
 from upseam_core.verdicts.judge import Judge
 
 
@@ -25,11 +26,11 @@ class DeadGuards:
 
     def _first(self, provider_id: str, successor: str) -> Finding | None:
         survey = self._survey
-        words = {word for name in self._old_names(provider_id, successor) for word in (name, name.replace("-", "_"))}
+        words = {word for name in self._old_names(provider_id, successor) for word in written_forms(name)}
         holding = {it.path: it for word in words for it in survey.holding(word)}
         holding |= {it.path: it for it in survey.code if not words.isdisjoint(it.words)}
         for path, document in sorted(holding.items()):
-            is_checked = not survey.documents.setup.nearest(path).ignores_path(path)
+            is_checked = not survey.documents.setup.ignores(path)
             if is_checked and any(it.slot.role == "blocks" for it in document.references(words & document.words)):
                 for finding in self._judge.findings(document):
                     if finding.role == "blocks" and finding.needs_a_person and finding.replacement == successor:
