@@ -11,7 +11,7 @@ from upseam_core.catalog.store import Catalog
 from upseam_core.errors import Unreadable
 from upseam_core.project import Project
 from upseam_core.records import Finding
-from upseam_core.trees import HomeTree, Tree
+from upseam_core.trees import HOME_PREFIX, HomeTree, Tree
 from upseam_lsp.positions import Positions
 
 
@@ -121,7 +121,7 @@ class File(NamedTuple):
         if self.document:
             return self.document.uri
         if (
-            self.path.startswith("~/") and self.path not in self.root.listing
+            self.path.startswith(HOME_PREFIX) and self.path not in self.root.listing
         ):  # the core's name for the user's own config
             return Path(self.path).expanduser().as_uri()
         return Path(self.root.folder or "", self.path).absolute().as_uri()

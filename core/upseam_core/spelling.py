@@ -5,6 +5,8 @@ from typing import NamedTuple
 
 from upseam_core.records import Reference, Spelling
 
+NAME_CHARACTERS = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-"
+
 
 class Template(NamedTuple):
     lead: str

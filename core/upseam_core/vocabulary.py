@@ -5,6 +5,7 @@ from functools import cache, cached_property
 from ahocorasick_rs import BytesAhoCorasick, Implementation, MatchKind
 
 from upseam_core.catalog.store import Catalog
+from upseam_core.clients.places import AGENT_SERVERS
 from upseam_core.readers.code import MARKERS
 
 # "get_issue" could be any tracker's tool; "browser_install" and "get_workflow_run" could not.
@@ -14,8 +15,7 @@ _COMMON_VERBS = {
 }  # fmt: skip
 # A word such as "search" is in every other file, so it is looked for only after what can precede a tool's name.
 _BEFORE_ONE_WORD = ("__", '"', "'", "_", "/", ".", ":", ",", "=", "(", "|", "- ")
-# Text that shows a file to have servers or calls of its own, whatever names it holds.
-OWN_SERVERS = ("mcpServers", "mcp-servers", "mcp_servers")
+# Like AGENT_SERVERS, this shows a file to need reading, whatever names it holds.
 OWN_CALLS = "mcp_tool"
 # Past this many bytes, an automaton that is slower to build and faster to run pays for itself.
 _BULK_BYTES = 1_000_000
@@ -67,7 +67,7 @@ class Vocabulary:
     @cached_property
     def _patterns(self) -> tuple[list[bytes], list[str]]:
         single = [word for word in self.names if word.isalnum() and word.islower()]
-        longer = [*OWN_SERVERS, OWN_CALLS, *(self.names.keys() - set(single))]
+        longer = [*AGENT_SERVERS, OWN_CALLS, *(self.names.keys() - set(single))]
         led = {
             lead + word: word
             for word in single

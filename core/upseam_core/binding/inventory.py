@@ -3,10 +3,10 @@
 from upseam_core.binding.binder import Binder
 from upseam_core.binding.keys import key_form
 from upseam_core.binding.reach import Strength
+from upseam_core.clients.places import AGENT_SERVERS
 from upseam_core.document import Document
 from upseam_core.patterns import lazy
 from upseam_core.records import Reference, Server
-from upseam_core.vocabulary import OWN_SERVERS
 
 _CLAUDE_KEY = lazy(r'"mcp__([\w-]{1,100}?)(?:__|")')
 
@@ -44,7 +44,7 @@ def servers_near(binder: Binder, document: Document, reference: Reference) -> li
 
 def _own_servers(binder: Binder, document: Document) -> list[Server]:
     """The servers of a workflow, an agent or a program. Those that name no known tool are not worth a parse."""
-    if not document.words or (document.type.files.format == "prose" and document.words.isdisjoint(OWN_SERVERS)):
+    if not document.words or (document.type.files.format == "prose" and document.words.isdisjoint(AGENT_SERVERS)):
         return []
     reading = document.outline
     servers = [binder.keys.of_entry(entry) for entry in reading.entries if entry.enabled or not entry.built_in]

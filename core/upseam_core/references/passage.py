@@ -6,6 +6,7 @@ from functools import cached_property
 
 from upseam_core.patterns import lazy
 from upseam_core.records import Setting
+from upseam_core.spelling import NAME_CHARACTERS
 
 _REACH = 300
 _WORDS_OF_A_SENTENCE = 6
@@ -22,7 +23,7 @@ _GONE_WORDS = (
 )  # fmt: skip
 _HISTORY_HEADINGS = ("breaking change", "changelog", "migrating from")
 _PURPOSE = lazy(r"[`*]* +(?:tool +)?(?:to|for|when|before|if) ")
-_NAME_AND_MARKS = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-/`*"
+_NAME_AND_MARKS = f"{NAME_CHARACTERS}/`*"
 _METHOD_VALUE = lazy(r"""(?:method|action)s?\W{0,8}\Z""")
 
 

@@ -4,9 +4,8 @@ from upseam_core.catalog.model import Kind
 from upseam_core.patterns import lazy
 from upseam_core.records import Reference, Slot, Spelling
 from upseam_core.references.passage import Passages
-from upseam_core.spelling import key_before
+from upseam_core.spelling import NAME_CHARACTERS, key_before
 
-NAME_CHARACTERS = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-"
 _TOKEN = f"{NAME_CHARACTERS}./:@#"
 _LONGEST_PREFIX = 200
 # The start of a longer word, a glob, a file name or a path.

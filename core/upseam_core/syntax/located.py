@@ -5,6 +5,7 @@ from functools import cache
 
 from upseam_core.errors import Unreadable
 from upseam_core.patterns import lazy
+from upseam_core.text import encode
 
 MAX_DEPTH = 200
 
@@ -75,7 +76,7 @@ def char_offsets(text: str, data: bytes) -> Callable[[int], int]:
     def milestones() -> list[int]:
         starts = [0]
         for at in range(0, len(text), step):
-            starts.append(starts[-1] + len(text[at : at + step].encode("utf-8", "surrogateescape")))
+            starts.append(starts[-1] + len(encode(text[at : at + step])))
         return starts
 
     def convert(offset: int) -> int:

@@ -3,10 +3,11 @@
 from functools import cached_property
 
 from upseam_core.binding.by_key import KeyBinder, distinct
+from upseam_core.clients.places import AGENT_SERVERS
 from upseam_core.document import Document
 from upseam_core.records import Reference, Server
 from upseam_core.verdicts.toolsets import why_left_out
-from upseam_core.vocabulary import OWN_CALLS, OWN_SERVERS
+from upseam_core.vocabulary import OWN_CALLS
 
 
 class Suspects:
@@ -75,4 +76,4 @@ def _is_a_world_of_its_own(document: Document) -> bool:
     files = document.type.files
     if files.format == "code" or files.reader in ("workflow", "agentic-workflow") or OWN_CALLS in document.words:
         return True
-    return files.format == "prose" and not document.words.isdisjoint(OWN_SERVERS)
+    return files.format == "prose" and not document.words.isdisjoint(AGENT_SERVERS)
