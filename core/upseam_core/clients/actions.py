@@ -28,7 +28,6 @@ class BuiltInServer(NamedTuple):
 
 class Action(NamedTuple):
     uses: tuple[str, ...]
-    title: str
     prompts: tuple[str, ...]
     arguments: tuple[str, ...] = ()  # inputs that hold command-line flags
     lists: tuple[ToolFlag, ...] = ()
@@ -56,7 +55,6 @@ GITHUB_URL = "https://api.githubcopilot.com/mcp/"
 
 _CLAUDE_ACTION = Action(
     ("anthropics/claude-code-action",),
-    "claude-code-action",
     prompts=(
         "prompt",
         "direct_prompt",
@@ -88,12 +86,10 @@ ACTIONS = (
     _CLAUDE_ACTION,
     _CLAUDE_ACTION._replace(
         uses=("anthropics/claude-code-base-action", "anthropics/claude-code-action/base-action"),
-        title="claude-code-base-action",
         server=None,
     ),
     Action(
         ("google-github-actions/run-gemini-cli", "google-gemini/gemini-cli-action"),
-        "run-gemini-cli",
         prompts=("prompt",),
         configs=("settings", "settings_json"),
     ),

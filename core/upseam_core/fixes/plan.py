@@ -21,12 +21,12 @@ def plan(findings: Iterable[Finding], everything: Iterable[Finding], partial: bo
     waiting: dict[tuple[str, str], Finding] = {}
     for finding in () if partial else everything:
         # A dead rule under .github is not mended by this run either, so it must not be left behind by the rest.
-        if finding.needs_a_person or (finding.role == "blocks" and finding.fixable and _is_protected(finding)):
+        if finding.needs_a_person or (finding.role == "blocks" and finding.fixable and is_protected(finding.path)):
             waiting.setdefault((finding.provider, finding.replacement), finding)
     edits: dict[str, list[Finding]] = {}
     held = []
     for finding in (it for it in findings if it.fixable):
-        if _is_protected(finding):
+        if is_protected(finding.path):
             held.append(
                 Held(finding, "bulk fixing never writes under .github/; use the editor's quick-fix, or edit it")
             )
@@ -41,10 +41,6 @@ def plan(findings: Iterable[Finding], everything: Iterable[Finding], partial: bo
         else:
             edits.setdefault(finding.path, []).append(finding)
     return Plan({path: tuple(found) for path, found in edits.items()}, tuple(held))
-
-
-def _is_protected(finding: Finding) -> bool:
-    return is_protected(finding.path)
 
 
 def is_protected(path: str) -> bool:

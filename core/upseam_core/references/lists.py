@@ -21,10 +21,10 @@ def references_in_list(text: str, slot: Slot, names: Mapping[str, str]) -> Itera
         if len(item) > _LONGEST_ITEM:
             continue
         for spelling in slot.spellings:
-            _, separator, tail = template(spelling)
+            lead, separator, tail = template(spelling)
             whole = prefix + (item + brackets[:-1] if tail else item)
             # A separator such as "_" occurs in names too, so every split is a candidate; the key decides later.
-            splits = [at for at in _splits(whole, separator or template(spelling).lead) if whole[at:] in names]
+            splits = [at for at in _splits(whole, separator or lead) if whole[at:] in names]
             found = [(at, key) for at in splits if (key := key_before(whole[:at], spelling)) is not None]
             for at, key in found:
                 begin = start + at - len(prefix)
