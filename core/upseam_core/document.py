@@ -10,6 +10,7 @@ from upseam_core.binding.keys import key_form
 from upseam_core.binding.launches import Recogniser
 from upseam_core.clients.actions import WORKFLOW_MARKERS
 from upseam_core.clients.model import FileType
+from upseam_core.clients.places import AGENT_SERVERS
 from upseam_core.errors import Unreadable
 from upseam_core.readers.any_file import read_file
 from upseam_core.records import Reading, Reference, Slot
@@ -56,9 +57,10 @@ class Document:
     @cached_property
     def words(self) -> frozenset[str]:
         """The known names, as written, that its bytes hold."""
-        words = self._vocabulary.found_in(self.data)
+        files = self.type.files
+        words = self._vocabulary.found_in(self.data, files.format == "prose" and files.reader != "agentic-workflow")
         # In code, a word such as "search" is a tool only through a server, and every server's address says so.
-        if self.type.files.format == "code" and b"mcp" not in self.data.lower():
+        if files.format == "code" and b"mcp" not in self.data.lower():
             return frozenset(word for word in words if len(words_in(word)) > 1)
         return words
 
@@ -131,14 +133,21 @@ class Document:
     @cached_property
     def _slots(self) -> tuple[list[int], list[Slot]]:
         """In order of position, with their starts."""
-        slots = sorted((self.reading if self.is_config else self.outline).slots, key=lambda slot: slot.start)
+        slots = sorted(self.reading.slots, key=lambda slot: slot.start)
         return [slot.start for slot in slots], slots
+
+    def _slots_from(self, offset: int) -> tuple[list[int], list[Slot]]:
+        """The same, or the body alone when nothing before it is asked about."""
+        if self.type.files.format == "prose" and (body := self.outline.slots[-1:]) and offset >= body[0].start:
+            return [body[0].start], [body[0]]
+        return self._slots
 
     def _references_to(self, word: str, name: str) -> Iterator[Reference]:
         """Only the slots that hold the word are looked into."""
-        text, (starts, slots) = self.text, self._slots
-        at = text.find(word) if slots else -1
-        while at >= 0:
+        text = self.text
+        at = text.find(word)
+        starts, slots = self._slots_from(at)
+        while at >= 0 and slots:
             index = bisect_right(starts, at) - 1
             slot = slots[index]
             if slot.start <= at < slot.end:
@@ -160,11 +169,9 @@ class Document:
         return self._listed[index]
 
     def _has_telling_header(self) -> bool:
-        """Whether the front matter must be parsed: it holds a known name or a server, or says what the file is."""
-        if self.problem:
-            return False
-        header = self.text[: body_start(self.text)]
-        return bool(header) and (bool(self.type.files.reader) or any(word in header for word in self.words))
+        """Whether the front matter must be parsed: it declares a server, or says what the file is."""
+        may_tell = bool(self.type.files.reader) or not self.words.isdisjoint(AGENT_SERVERS)
+        return may_tell and not self.problem and body_start(self.text) > 0
 
     def _styled(self, reference: Reference) -> Reference:
         if self.type.client.underscores and reference.spelling == "mcp__S__T":

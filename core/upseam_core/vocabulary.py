@@ -14,9 +14,12 @@ _COMMON_VERBS = {
     "remove", "run", "save", "search", "set", "update", "use", "web", "write",
 }  # fmt: skip
 # A word such as "search" is in every other file, so it is looked for only after what can precede a tool's name.
-_BEFORE_ONE_WORD = ("__", '"', "'", "_", "/", ".", ":", ",", "=", "(", "|", "- ")
+_AFTER_A_KEY = ("__", "_", "/", ".", ":", "(")
+_BEFORE_ONE_WORD = (*_AFTER_A_KEY, '"', "'", ",", "=", "|", "- ")
+_BEFORE_UNCHANGED_WORD = ("__", '"', "'")
 # Like AGENT_SERVERS, this shows a file to need reading, whatever names it holds.
 OWN_CALLS = "mcp_tool"
+OWN_SIGNS = (*AGENT_SERVERS, OWN_CALLS)
 # Past this many bytes, an automaton that is slower to build and faster to run pays for itself.
 _BULK_BYTES = 1_000_000
 _WORD_BYTES = frozenset(byte for byte in range(128) if chr(byte).isalnum() or chr(byte) == "_")
@@ -50,13 +53,17 @@ class Vocabulary:
         underscored = {name.replace("-", "_"): name for name in self._owners if "-" in name}
         return underscored | {name: name for name in self._owners}
 
-    def found_in(self, data: bytes) -> frozenset[str]:
+    def found_in(self, data: bytes, is_prose: bool = False) -> frozenset[str]:
         """The names as written, and the signs of own servers and calls, that end a word somewhere."""
         self._bytes_seen += len(data)
         automaton = self._bulk if self._bytes_seen > _BULK_BYTES else self._quick
-        words, size = self._patterns[1], len(data)
+        (_, words, first_keyless), size = self._patterns, len(data)
         hits = automaton.find_matches_as_indexes(data, overlapping=True)
-        return frozenset({words[index] for index, _, end in hits if end == size or data[end] not in _WORD_BYTES})
+        indexes = {index for index, _, end in hits if end == size or data[end] not in _WORD_BYTES}
+        # The first patterns are OWN_SIGNS. In prose with none of them, only a key makes one word a tool's name.
+        if is_prose and indexes and min(indexes) >= len(OWN_SIGNS):
+            return frozenset([words[index] for index in indexes if index < first_keyless])
+        return frozenset([words[index] for index in indexes])
 
     def expect_bulk(self) -> None:
         self._bytes_seen += _BULK_BYTES
@@ -65,15 +72,18 @@ class Vocabulary:
         return bool(self._markers.find_matches_as_indexes(data))
 
     @cached_property
-    def _patterns(self) -> tuple[list[bytes], list[str]]:
+    def _patterns(self) -> tuple[list[bytes], list[str], int]:
+        """What to look for, the word that each stands for, and where the single words with no key start."""
         single = [word for word in self.names if word.isalnum() and word.islower()]
-        longer = [*AGENT_SERVERS, OWN_CALLS, *(self.names.keys() - set(single))]
-        led = {
-            lead + word: word
+        longer = [("", word) for word in (*OWN_SIGNS, *(self.names.keys() - set(single)))]
+        led = [
+            (lead, word)
             for word in single
-            for lead in (_BEFORE_ONE_WORD if word in self._changed else _BEFORE_ONE_WORD[:3])
-        }
-        return [pattern.encode() for pattern in (*longer, *led)], [*longer, *led.values()]
+            for lead in (_BEFORE_ONE_WORD if word in self._changed else _BEFORE_UNCHANGED_WORD)
+        ]
+        keyless = [pair for pair in led if pair[0] not in _AFTER_A_KEY]
+        pairs = [*longer, *(pair for pair in led if pair[0] in _AFTER_A_KEY), *keyless]
+        return [(lead + word).encode() for lead, word in pairs], [word for _, word in pairs], len(pairs) - len(keyless)
 
     @cached_property
     def _quick(self) -> BytesAhoCorasick:
