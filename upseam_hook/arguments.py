@@ -20,7 +20,7 @@ VERBS: dict[str, tuple[str, Options]] = {
         "report stale tool names",
         {
             **_PATHS,
-            "--format": {"choices": ("text", "json", "sarif", "github"), "default": "text", "dest": "form"},
+            "--format": {"choices": ("text", "json", "sarif", "github"), "default": argparse.SUPPRESS, "dest": "form"},
             "--since": {"metavar": "REF", "help": "keep only the findings added since this commit"},
             "--strict": {**_SWITCH, "help": "fail on warnings too"},
             "--hints": {**_SWITCH, "help": "show hints in text and GitHub output too"},
@@ -41,7 +41,7 @@ VERBS: dict[str, tuple[str, Options]] = {
     "hook": (
         "refuse a commit that adds an error",
         {
-            "files": {"nargs": "*", "metavar": "FILE", "help": "checked in full if it has no staged change"},
+            "paths": {"nargs": "*", "metavar": "FILE", "help": "checked in full if it has no staged change"},
             "--from-ref": {"metavar": "REF", "help": "with --to-ref: judge these commits, not the index"},
             "--to-ref": {"metavar": "REF"},
             **_CATALOG,

@@ -41,9 +41,9 @@ def _dispatch(argv: list[str]) -> int:
         # pre-commit appends file names with no `--`, and a file called `-h` must not switch the gate off.
         argv = [f"./{word}" if word.startswith("-") and os.path.lexists(word) else word for word in argv]
     options: dict[str, object]
-    if argv[:1] == ["hook"] and not any(word.startswith("-") for word in argv):
-        # Every commit comes this way, and there is nothing for argparse to do.
-        verb, options = "hook", {"files": argv[1:]}
+    if argv[:1] in (["hook"], ["check"]) and not any(word.startswith("-") for word in argv):
+        # Every commit and most checks come this way, and there is nothing for argparse to do.
+        verb, options = argv[0], {"paths": argv[1:]}
     else:
         from upseam_hook.arguments import parse
 

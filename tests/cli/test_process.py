@@ -130,9 +130,9 @@ def test_a_clean_run_loads_nothing_heavy(project, verb):
     done = project.run(sys.executable, "-X", "importtime", SCRIPTS / "upseam", verb)
     assert done.returncode == 0, output(done)
     loaded = {line.rpartition("|")[2].strip() for line in done.stderr.splitlines()}
-    heavy = {"pygls", "httpx", "tomlkit", "json5", "dataclasses", "logging"}
+    heavy = {"pygls", "httpx", "tomlkit", "json5", "dataclasses", "logging", "argparse", "tree_sitter"}
     assert "upseam_core.project" in loaded
-    assert not loaded & (heavy | {"argparse", "tree_sitter"} if verb == "hook" else heavy)
+    assert not loaded & heavy
 
 
 @pytest.mark.parametrize("verb", ["hook", "check"])

@@ -11,7 +11,15 @@ from upseam_hook.area import Area, area_of, open_catalog, open_project, show_not
 from upseam_hook.terminal import say
 
 
-def run(paths: list[str], form: str, since: str | None, strict: bool, hints: bool, user: bool, catalog: str) -> int:
+def run(
+    paths: list[str],
+    form: str = "text",
+    since: str | None = None,
+    strict: bool = False,
+    hints: bool = False,
+    user: bool = False,
+    catalog: str = "cached",
+) -> int:
     if user and since is not None:
         raise UpseamError("--since needs a repository, and --user checks the home folder")
     known = open_catalog(catalog)

@@ -7,7 +7,7 @@ from upseam_core.errors import UpseamError
 from upseam_hook import git
 
 
-def run(files: Sequence[str], from_ref: str | None = None, to_ref: str | None = None, catalog: str = "cached") -> int:
+def run(paths: Sequence[str], from_ref: str | None = None, to_ref: str | None = None, catalog: str = "cached") -> int:
     # On a repository's first push prek names only the end, and passes every file.
     if from_ref is None and to_ref is None and "PRE_COMMIT_FROM_REF" in os.environ:
         from_ref, to_ref = os.environ["PRE_COMMIT_FROM_REF"], os.environ.get("PRE_COMMIT_TO_REF")
@@ -21,4 +21,4 @@ def run(files: Sequence[str], from_ref: str | None = None, to_ref: str | None = 
 
     from upseam_hook.gate import judge
 
-    return judge(listing, diff, files, catalog, staged=not from_ref)
+    return judge(listing, diff, paths, catalog, staged=not from_ref)
