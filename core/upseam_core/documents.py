@@ -97,6 +97,9 @@ class Documents:
         return self.tree.read(path) if data is None else data
 
     def type_of(self, path: str) -> FileType | None:
+        found: FileType | None = self.__dict__.get("types", {}).get(path)
+        if found:
+            return found
         found = classify(path)
         is_open = not found or found.files.reader == "any-markdown"
         return _INCLUDED if is_open and self.setup.nearest(path).includes(path) else found
@@ -106,7 +109,7 @@ class Documents:
         if self._lender and path not in self._own_paths:
             return self._lender.get(path)
         if path not in self._loaded:
-            file_type = self.__dict__.get("types", {}).get(path) or self.type_of(path)
+            file_type = self.type_of(path)
             if file_type is CODE and path in self._ruled_out():
                 return None
             document = self._load(path, file_type, always=False)

@@ -25,6 +25,7 @@ _NOT_A_SENTENCE = re.compile(
     r"""[={}$]|://|\w\(|\w[:@]\w|["']:|(?<![\w-])--?[a-z]|token|secret|pass|pwd|key|bearer|auth|credential|cookie""",
     re.IGNORECASE,
 )
+_KEY_LEAD = re.compile(r"(?:@|mcp[_:]+)\Z", re.IGNORECASE)
 _WORD = re.compile(r"\w+(?:[-+/.~]+\w+)*")
 _ORDINARY = re.compile(r"[A-Z]?[a-z]{1,12}|(?:[A-Z][a-z]{1,5}){2}|[A-Z]{1,4}s?|\d{1,2}|[^\x00-\x7f]+")
 
@@ -78,5 +79,10 @@ def _server_prefix(text: str, finding: Finding) -> str:
     """The `mcp__github__` or `github/` that ends the text, if any."""
     if not finding.server or not finding.server.key:
         return ""
-    found = re.search(rf"(?:@|mcp[_:]+)?{re.escape(finding.server.key)}[_/.:(-]{{1,2}}\Z", text, re.IGNORECASE)
-    return found.group() if found else ""
+    key = finding.server.key.lower()
+    for key_end in (len(text) - 2, len(text) - 1):
+        start = key_end - len(key)
+        if start >= 0 and text[start:key_end].lower() == key and not text[key_end:].strip("_/.:(-"):
+            lead = _KEY_LEAD.search(text, 0, start)
+            return text[lead.start() if lead else start :]
+    return ""

@@ -11,7 +11,8 @@ from upseam_core.spelling import NAME_CHARACTERS
 _REACH = 300
 _WORDS_OF_A_SENTENCE = 6
 
-_FENCE = lazy(r"\n[ \t>*\d.-]*+(```++|~~~++)([^`\n]*+)(?!`)")
+_FENCE = lazy(r"[ \t>*\d.-]*+(```++|~~~++)([^`\n]*+)(?!`)")
+_FENCE_MARKS = lazy(r"```[^\n]*+"), lazy(r"~~~[^\n]*+")
 _NEW_BLOCK = lazy(r"[ \t]*+(?:[-*+|#>]|\d+[.)]|```|\r?$)")
 _SENTENCE_END = (".", "!", "?", "|")
 # Plain substrings: looking for each is ten times as fast as one regular expression of them all.
@@ -123,8 +124,10 @@ class Passages:
     def _fences(self) -> list[int]:
         """Where code blocks open and close, in turn."""
         edges: list[int] = []
-        opener = ""
-        for fence in _FENCE().finditer(f"\n{self.text}") if "```" in self.text or "~~~" in self.text else ():
+        text, opener = self.text, ""
+        # Searching for the marks is several times as fast as trying the start of every line.
+        lines = {text.rfind("\n", 0, found.start()) + 1 for marks in _FENCE_MARKS for found in marks().finditer(text)}
+        for fence in filter(None, (_FENCE().match(text, line) for line in sorted(lines))):
             closes = bool(opener) and fence[1].startswith(opener) and not fence[2].strip()
             if closes or not opener:
                 opener = "" if closes else fence[1]

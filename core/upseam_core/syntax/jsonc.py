@@ -15,8 +15,9 @@ from upseam_core.syntax.located import MAX_DEPTH, Text, check_depth, too_deep
 # The closing quote is optional so that an unfinished string is passed once, not once for each quote in it.
 _STRING = r'"(?:[^"\\]++|\\.)*+"?'
 _STRINGS = lazy(_STRING, re.S)
-_COMMENTS = lazy(rf"{_STRING}|(//[^\n]*|/\*.*?(?:\*/|\Z))", re.S)
-_TRAILING_COMMAS = lazy(rf"{_STRING}|(,)(?=\s*+[\]}}])", re.S)
+# All that lies between two of them is passed in one match, which saves a call for each string.
+_COMMENTS = lazy(rf'(?:[^"/]++|{_STRING})++|(//[^\n]*|/\*.*?(?:\*/|\Z))', re.S)
+_TRAILING_COMMAS = lazy(rf'(?:[^",]++|{_STRING}|,(?!\s*+[\]}}]))++|(,)', re.S)
 _PLACEHOLDERS = lazy(rf"{_STRING}|(\$\{{[^}}\n]{{0,200}}\}}+|\$\w+)", re.S)
 
 _PLAIN = json.JSONDecoder(strict=False)
