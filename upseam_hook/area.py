@@ -4,12 +4,8 @@ import os
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from upseam_core.catalog.store import Catalog, load_catalog
 from upseam_core.errors import UpseamError
-from upseam_core.project import Project
-from upseam_core.settings import OWN_FILE
-from upseam_core.trees import HomeTree, WorkTree, find_root
-from upseam_hook.terminal import warn
+from upseam_core.listing import find_root
 
 
 class Area(NamedTuple):
@@ -52,26 +48,6 @@ def area_of(arguments: Sequence[str], root: str = "") -> Area:
 def from_root(path: str, root: str) -> str:
     relative = os.path.relpath(path, root).replace(os.sep, "/")
     return "" if relative == "." else relative
-
-
-def open_catalog(choice: str) -> Catalog:
-    return load_catalog(bundled_only=choice == "bundled")
-
-
-def open_project(area: Area, catalog: Catalog) -> Project:
-    return Project(WorkTree(area.root), catalog, HomeTree(), may_fork=True)
-
-
-def project_here(choice: str) -> tuple[Project, Area]:
-    area = area_of([])
-    project = open_project(area, open_catalog(choice))
-    project.findings(OWN_FILE)  # raises for invalid settings, whose pins and servers would otherwise go missing unseen
-    return project, area
-
-
-def show_notices(catalog: Catalog) -> None:
-    for notice in catalog.notices:
-        warn(notice)
 
 
 def _real(argument: str) -> str:

@@ -10,7 +10,8 @@ from pygls.uris import to_fs_path
 
 from upseam_core.catalog.store import Catalog
 from upseam_core.clients.classify import client_folders
-from upseam_core.trees import HomeTree, MemoryTree, WorkTree, find_root
+from upseam_core.listing import find_root
+from upseam_core.trees import HomeTree, MemoryTree, WorkTree
 from upseam_lsp.roots import File, Root
 
 

@@ -2,22 +2,25 @@
 
 import os
 from collections.abc import Callable, Collection, Iterable, Mapping
-from functools import cached_property
+from functools import cached_property, partial
 from typing import NamedTuple
 
 from upseam_core.binding.launches import Recogniser
 from upseam_core.catalog.store import Catalog
-from upseam_core.clients.classify import CODE, classify
-from upseam_core.clients.model import Files, FileType
+from upseam_core.clients.classify import classify
+from upseam_core.clients.model import Files, FileType, Format
 from upseam_core.clients.table import ANY_CLIENT, INCLUDED
 from upseam_core.document import Document
 from upseam_core.errors import Unreadable
 from upseam_core.settings import Settings
 from upseam_core.settings_files import Setup, is_settings_file, load_setup
+from upseam_core.sieve import Scans, scan_in_a_child
 from upseam_core.text import refuse_utf16
 from upseam_core.trees import MAX_FILE_BYTES, Tree, too_large
 from upseam_core.vocabulary import Vocabulary
 
+# The formats that a child scans when there are many such files, in the order in which they are needed.
+SCANNED_APART: tuple[Format, ...] = ("prose", "code")
 _MANY_FILES = 300
 _INCLUDED = FileType(ANY_CLIENT, INCLUDED, "")
 _NAMED_CONFIG = FileType(ANY_CLIENT, Files((), "json", ("mcpServers", ""), certain=False), "")
@@ -40,7 +43,7 @@ class Documents:
         self._half_typed: dict[str, Document] = {}
         self._lender: Documents | None = None
         self._own_paths: frozenset[str] = frozenset()
-        self._ruled_out: Callable[[], Collection[str]] = frozenset
+        self._scans: dict[Format, Callable[[], Scans]] = {}
         self.named_configs: dict[str, Document | None] = {}
 
     @cached_property
@@ -76,12 +79,14 @@ class Documents:
         """Get ready to read all of these."""
         if len(paths) < _MANY_FILES:
             return
-        self.vocabulary.expect_bulk()
-        code = [path for path in paths if self.types.get(path) is CODE and path not in self._loaded]
-        if may_fork and len(code) >= _MANY_FILES and hasattr(os, "fork"):
-            from upseam_core.sieve import sift_in_a_child
-
-            self._ruled_out = sift_in_a_child(code, lambda path: self._load(path, CODE, always=False) is not None)
+        types = self.types
+        unread = [path for path in paths if path in types and path not in self._loaded]
+        for text_format in SCANNED_APART if may_fork and hasattr(os, "fork") else ():
+            group = [path for path in unread if types[path].files.format == text_format]
+            if len(group) >= _MANY_FILES and text_format not in self._scans:
+                self._scans[text_format] = scan_in_a_child(partial(self._scan, group))
+        if "prose" not in self._scans:
+            self.vocabulary.expect_bulk()
 
     def link_target(self, path: str) -> str | None:
         """Where a file that has been read leads, if it is a symbolic link."""
@@ -110,9 +115,7 @@ class Documents:
             return self._lender.get(path)
         if path not in self._loaded:
             file_type = self.type_of(path)
-            if file_type is CODE and path in self._ruled_out():
-                return None
-            document = self._load(path, file_type, always=False)
+            document = self._load_unless_ruled_out(path, file_type)
             if document and path in self.edits.last_good and document.is_broken:
                 self._half_typed[path] = document
                 document = self._document(path, document.type, self.edits.last_good[path])
@@ -155,6 +158,21 @@ class Documents:
     def listed(self) -> list[str]:
         listed = self.tree.paths()
         return [*listed, *(path for path in self.edits.unsaved if is_settings_file(path) and path not in listed)]
+
+    def _scan(self, paths: Iterable[str]) -> Scans:
+        self.vocabulary.expect_bulk()
+        loaded = ((path, self._load(path, self.types[path], always=False)) for path in paths)
+        return {path: document.words if document else None for path, document in loaded}
+
+    def _load_unless_ruled_out(self, path: str, file_type: FileType | None) -> Document | None:
+        scans = self._scans.get(file_type.files.format, dict)() if file_type else {}
+        if path not in scans:
+            return self._load(path, file_type, always=False)
+        words = scans[path]
+        document = None if words is None else self._load(path, file_type, always=True)
+        if document and words is not None:
+            document.words = words
+        return document
 
     def _load(self, path: str, file_type: FileType | None, always: bool) -> Document | None:
         if not file_type:

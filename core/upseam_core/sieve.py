@@ -1,15 +1,20 @@
-"""Sifting many files on a second core. Nearly all source files are only read to learn that they do not matter."""
+"""Scanning many files on another core. Most are only read to learn that they do not matter."""
 
+import marshal
 import os
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Mapping
+from contextlib import suppress
 from functools import cache
 
+# By path: the known words in the file, or None if it cannot matter.
+Scans = Mapping[str, frozenset[str] | None]
 
-def sift_in_a_child(paths: Sequence[str], matters: Callable[[str], bool]) -> Callable[[], Collection[str]]:
-    """Start sifting, and return how to wait for the paths that do not matter. Only for a process with one thread.
+
+def scan_in_a_child(scan: Callable[[], Scans]) -> Callable[[], Scans]:
+    """Start the scan, and return how to wait for it. Only for a process with one thread.
 
     A thread would spend its time waiting for the interpreter lock, and `multiprocessing` takes longer to import than
-    this takes to run. Whatever goes wrong, no path is ruled out, so the caller just reads the files itself.
+    this takes to run. Whatever goes wrong, the answer is empty, so the caller just reads the files itself.
     """
     reading, writing = os.pipe()
     try:
@@ -20,17 +25,22 @@ def sift_in_a_child(paths: Sequence[str], matters: Callable[[str], bool]) -> Cal
         try:
             os.close(reading)
             with open(writing, "wb") as pipe:
-                pipe.write(bytes(map(matters, paths)))
+                pipe.write(marshal.dumps(dict(scan())))
         finally:
             os._exit(0)
     os.close(writing)
 
     @cache
-    def ruled_out() -> Collection[str]:
+    def wait() -> Scans:
         with open(reading, "rb") as pipe:
-            answers = pipe.read()
+            answer = pipe.read()
         if child > 0:
-            os.waitpid(child, 0)
-        return {path for path, answer in zip(paths, answers, strict=False) if not answer}
+            with suppress(ChildProcessError):  # a parent that ignores SIGCHLD passes that on
+                os.waitpid(child, 0)
+        try:
+            scans: Scans = marshal.loads(answer)
+        except EOFError:
+            return {}
+        return scans
 
-    return ruled_out
+    return wait

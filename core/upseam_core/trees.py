@@ -9,6 +9,7 @@ from typing import Protocol
 from upseam_core.clients.classify import classify, client_folders
 from upseam_core.clients.table import CLIENTS, FOREIGN_FOLDERS
 from upseam_core.errors import Unreadable
+from upseam_core.listing import Listing, start_listing
 
 MAX_FILE_BYTES = 10 * 1024 * 1024
 HOME_PREFIX = "~/"  # marks the path of a file in the home folder
@@ -29,15 +30,6 @@ def too_large() -> Unreadable:
     return Unreadable(f"it is larger than the limit of {MAX_FILE_BYTES // 2**20} MB")
 
 
-def find_root(start: str) -> str:
-    """The top of the git work tree that holds the folder `start`, or else that folder."""
-    folder = start = os.path.realpath(start)
-    while not os.path.exists(os.path.join(folder, ".git")):
-        if folder == (folder := os.path.dirname(folder)):
-            return start
-    return folder
-
-
 def is_inside(root: str, real_path: str) -> bool:
     return real_path.startswith(os.path.join(os.path.realpath(root), ""))
 
@@ -56,13 +48,18 @@ class MemoryTree:
 class WorkTree:
     """The files under `root` that git does not ignore, and the clients' own files even if it does."""
 
-    def __init__(self, root: str) -> None:
+    def __init__(self, root: str, listing: Listing | None = None) -> None:
+        """`listing` is one that was started ahead of time. It serves the first call of `paths`."""
         self.root = root
         self.links: dict[str, str] = {}  # each symbolic link read so far, and the path it leads to
+        self._listing = listing
 
     def paths(self) -> Sequence[str]:
-        listed = self._git_paths() if os.path.exists(os.path.join(find_root(self.root), ".git")) else None
-        return list(_walk(self.root, "")) if listed is None else listed
+        listing, self._listing = self._listing or start_listing(self.root), None
+        if not (listed := listing()):
+            return list(_walk(self.root, ""))
+        kept, ignored = listed
+        return list(dict.fromkeys([*kept, *(path for entry in ignored for path in self._clients_own(entry))]))
 
     def read(self, path: str) -> bytes | None:
         file = f"{self.root}/{path}"
@@ -79,29 +76,6 @@ class WorkTree:
             return _read(target)
         except OSError as error:
             return _nothing_if_missing(error)
-
-    def _git_paths(self) -> list[str] | None:
-        import subprocess
-
-        # An untrusted repository's own config could name a program as its fsmonitor.
-        command = ["git", "-c", "core.fsmonitor=false", "ls-files", "-z", "--others", "--exclude-standard"]
-        try:
-            runs = [
-                subprocess.Popen(
-                    command + extra,
-                    cwd=self.root,
-                    stdin=subprocess.DEVNULL,
-                    stdout=subprocess.PIPE,
-                    stderr=subprocess.DEVNULL,
-                )
-                for extra in (["--cached"], ["--ignored", "--directory"])
-            ]
-        except OSError:
-            return None
-        kept, ignored = (os.fsdecode(run.communicate()[0]).split("\0")[:-1] for run in runs)
-        if runs[0].returncode:
-            return None
-        return list(dict.fromkeys([*kept, *(path for entry in ignored for path in self._clients_own(entry))]))
 
     def _clients_own(self, ignored: str) -> Iterator[str]:
         is_client_folder = ignored.endswith("/") and not client_folders().isdisjoint(ignored.split("/")[-3:])

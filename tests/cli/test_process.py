@@ -17,6 +17,9 @@ from tests.support import SCRIPTS, rules
 from upseam_core.catalog.cache import sealed
 from upseam_core.catalog.store import load_catalog
 
+QUIET_KINDS = (("rules", ".md"), ("src", ".py"))
+STALE_CALL = 'from mcp import ClientSession\n\nsession.call_tool("browser_install", {})\n'
+
 
 def capped():
     resource.setrlimit(resource.RLIMIT_AS, (400_000_000,) * 2)
@@ -122,6 +125,21 @@ def test_one_long_line_gives_short_excerpts(project):
     done = project.upseam("check", preexec_fn=capped)
     assert "Found 100 errors" in done.stdout
     assert max(map(len, done.stdout.splitlines())) < 500
+
+
+def ignore_children():
+    signal.signal(signal.SIGCHLD, signal.SIG_IGN)
+
+
+@pytest.mark.parametrize("started_with", [None, ignore_children])
+def test_files_that_are_scanned_on_another_core_give_the_same_findings(project, started_with):
+    quiet = {f"{folder}/{number}{end}": "x\n" for number in range(320) for folder, end in QUIET_KINDS}
+    stale = {".claude/rules/wide.md": REMOVED.encode("utf-16"), "rules/old.md": REMOVED, "src/old.py": STALE_CALL}
+    project.write(quiet | stale)
+    (project.root / "rules/link.md").symlink_to("old.md")
+    whole = project.upseam("check", "--format", "json", preexec_fn=started_with)
+    assert whole.stdout == project.upseam("check", "--format", "json", *stale).stdout
+    assert [it["path"] for it in json.loads(whole.stdout)["findings"]] == list(stale)
 
 
 @pytest.mark.parametrize("verb", ["hook", "check"])

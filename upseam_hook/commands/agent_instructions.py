@@ -2,7 +2,7 @@
 
 from upseam_core.agent_block import CLIENT_SPELLINGS, agent_block
 from upseam_core.errors import UpseamError
-from upseam_hook.area import project_here, show_notices
+from upseam_hook.opening import project_here, show_notices
 from upseam_hook.terminal import say
 
 

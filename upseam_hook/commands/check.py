@@ -1,14 +1,18 @@
-"""`upseam check`: report findings."""
+"""`upseam check`: report findings. It starts git first, so that git works while Python imports."""
 
-from collections.abc import Sequence
+import os
+from typing import TYPE_CHECKING
 
-from upseam_core.catalog.schedule import refresh_in_background
 from upseam_core.errors import UpseamError
-from upseam_core.project import Project
-from upseam_core.records import Finding
-from upseam_core.trees import HomeTree
-from upseam_hook.area import Area, area_of, open_catalog, open_project, show_notices
-from upseam_hook.terminal import say
+from upseam_core.listing import start_listing
+from upseam_hook.area import area_of
+
+if TYPE_CHECKING:
+    from collections.abc import Sequence
+
+    from upseam_core.project import Project
+    from upseam_core.records import Finding
+    from upseam_hook.area import Area
 
 
 def run(
@@ -22,13 +26,15 @@ def run(
 ) -> int:
     if user and since is not None:
         raise UpseamError("--since needs a repository, and --user checks the home folder")
+    home = os.path.expanduser("~")
+    area = area_of(paths or [home], home) if user else area_of(paths)
+    listing = None if user else start_listing(area.root)
+
+    from upseam_core.catalog.schedule import refresh_in_background
+    from upseam_hook.opening import open_catalog, open_home, open_project, show_notices
+
     known = open_catalog(catalog)
-    if user:
-        home = HomeTree()
-        area, project = area_of(paths or [home.root], home.root), Project(home, known)
-    else:
-        area = area_of(paths)
-        project = open_project(area, known)
+    project = open_home(known) if user else open_project(area, known, listing)
     checked = area.select(project.paths())
     if since is None:
         findings = project.check(checked)
@@ -61,7 +67,7 @@ def run(
     return int(any(finding.severity in failing for finding in findings))
 
 
-def _show(project: Project, area: Area, findings: Sequence[Finding], form: str) -> None:
+def _show(project: "Project", area: "Area", findings: "Sequence[Finding]", form: str) -> None:
     if form == "text":
         from upseam_hook.reports.text import show_findings
 
@@ -73,8 +79,9 @@ def _show(project: Project, area: Area, findings: Sequence[Finding], form: str) 
             print(as_annotation(finding))
 
 
-def _summarise(findings: Sequence[Finding], hidden: int, since: str | None, argument: str) -> None:
+def _summarise(findings: "Sequence[Finding]", hidden: int, since: str | None, argument: str) -> None:
     from upseam_hook.reports.text import tally
+    from upseam_hook.terminal import say
 
     found = f"Found {tally(findings)}" if findings else "Found no stale names"
     fixable = sum(finding.fixable for finding in findings)

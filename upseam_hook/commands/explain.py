@@ -7,7 +7,7 @@ from upseam_core.assist.wording import parameter_text
 from upseam_core.catalog.model import Change, Kind, Standing
 from upseam_core.catalog.store import Catalog
 from upseam_core.errors import UpseamError
-from upseam_hook.area import project_here, show_notices
+from upseam_hook.opening import project_here, show_notices
 from upseam_hook.reports.history import show_differences
 from upseam_hook.terminal import say, say_table
 

@@ -9,7 +9,8 @@ from upseam_core.fixes.plan import Held, is_protected, plan
 from upseam_core.fixes.write import write_text
 from upseam_core.project import Project
 from upseam_core.records import Finding
-from upseam_hook.area import Area, area_of, open_catalog, open_project, show_notices
+from upseam_hook.area import Area, area_of
+from upseam_hook.opening import open_catalog, open_project, show_notices
 from upseam_hook.reports.excerpt import surroundings
 from upseam_hook.reports.text import place
 from upseam_hook.terminal import Piece, counted, say, warn

@@ -7,8 +7,9 @@ from upseam_core.fixes.write import write_text
 from upseam_core.project import Project
 from upseam_core.settings import OWN_FILE
 from upseam_core.text import decode, encode
-from upseam_hook.area import Area, project_here
+from upseam_hook.area import Area
 from upseam_hook.hook_source import Source, installed_source, named_source
+from upseam_hook.opening import project_here
 from upseam_hook.pre_commit_config import entry_lines, with_hook
 from upseam_hook.terminal import say
 

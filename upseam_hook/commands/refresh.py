@@ -5,8 +5,8 @@ from upseam_core.catalog.schedule import INTERVALS
 from upseam_core.catalog.team import team_servers
 from upseam_core.catalog.team_refresh import refresh_team
 from upseam_core.project import Project
-from upseam_hook.area import project_here, show_notices
 from upseam_hook.cli import COULD_NOT_RUN
+from upseam_hook.opening import project_here, show_notices
 from upseam_hook.terminal import say, warn
 
 

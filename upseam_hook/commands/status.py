@@ -3,7 +3,7 @@
 from upseam_core.assist.wording import binding_text
 from upseam_core.project import Project
 from upseam_core.records import Server
-from upseam_hook.area import project_here, show_notices
+from upseam_hook.opening import project_here, show_notices
 from upseam_hook.reports.coverage import age
 from upseam_hook.terminal import counted, say, say_table
 
