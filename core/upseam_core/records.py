@@ -82,6 +82,13 @@ class Slot(NamedTuple):
     scope: Scope | None = None
 
 
+class Skipped(NamedTuple):
+    """A part of a file that could not be read, though the rest could."""
+
+    offset: int
+    message: str
+
+
 class Reading(NamedTuple):
     """All that one file says, whatever the catalog holds."""
 
@@ -92,6 +99,7 @@ class Reading(NamedTuple):
     launches: tuple[Launch, ...] = ()  # connections that code makes without a label
     commands: tuple[tuple[str, Scope], ...] = ()  # slash commands that a workflow runs, each with its step's servers
     details: Mapping[str, str] = {}  # facts about the whole file, such as mcpproxy's routing mode
+    skipped: tuple[Skipped, ...] = ()
 
 
 class Reference(NamedTuple):

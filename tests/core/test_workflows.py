@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from tests.core.helpers import said
+from tests.core.helpers import findings, said
 from tests.core.samples import agent, step
 from tests.support import GITHUB, github_at, mcp_json
 
@@ -56,8 +56,13 @@ def test_a_here_document_in_an_earlier_step_declares_the_server():
     assert said({PATH: workflow}) == NEWEST_IN_A_GRANT
 
 
-def test_a_job_whose_config_cannot_be_parsed_is_left_alone():
-    assert said({PATH: claude(inputs=separate("""'{"mcpServers": {{ oops'"""))}) == []
+def test_a_job_whose_config_cannot_be_parsed_says_so_if_it_names_a_changed_tool():
+    broken = claude(inputs=separate("""'{"mcpServers": {{ oops'"""))
+    [finding] = findings({PATH: broken})
+    assert (finding.code, finding.severity) == ("unreadable", "warning")
+    assert "--mcp-config" in broken.splitlines()[finding.line - 1]
+    assert said({PATH: broken.replace("get_issue", "get_me")}) == []
+    assert said({PATH: broken.replace("oops'", "oops' # upseam: ignore")}) == []
 
 
 def test_commented_flags_and_the_actions_own_servers_are_quiet():

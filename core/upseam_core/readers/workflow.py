@@ -17,7 +17,7 @@ from upseam_core.clients.actions import (
 from upseam_core.errors import Unreadable
 from upseam_core.patterns import lazy
 from upseam_core.readers.structured import read_structured
-from upseam_core.records import Entry, Launch, Reading, Scope, Slot
+from upseam_core.records import Entry, Launch, Reading, Scope, Skipped, Slot
 from upseam_core.syntax.jsonc import embedded_json
 from upseam_core.syntax.located import Text, fields, items
 from upseam_core.syntax.yaml import parse_yaml_file
@@ -48,11 +48,14 @@ def read_workflow(path: str, text: str) -> Reading:
     slots: list[Slot] = []
     entries: list[Entry] = []
     commands: list[tuple[str, Scope]] = []
+    skipped: list[Skipped] = []
     for job in (*fields(workflow.get("jobs")).values(), workflow.get("runs")):
         try:
             steps = [_read_step(path, text, fields(step)) for step in items(fields(job).get("steps"))]
-        except Unreadable:
-            continue  # with its servers unknown, any verdict on this job would be a guess
+        except Unreadable as problem:
+            # With its servers unknown, any verdict on this job would be a guess.
+            skipped.append(Skipped(problem.offset, "This job was not checked: its server config is not valid JSON."))
+            continue
         shared = tuple({entry.key: entry for step in reversed(steps) for entry in step.entries}.values())
         agents = [step for step in steps if step.is_agent]
         for step in steps if agents else [step for step in steps if step.entries]:
@@ -61,7 +64,7 @@ def read_workflow(path: str, text: str) -> Reading:
             slots += (slot._replace(scope=scope) for slot in step.slots)
             entries += step.entries + step.built_in
             commands += ((name, scope) for name in step.commands)
-    return Reading(tuple(slots), tuple(entries), commands=tuple(commands))
+    return Reading(tuple(slots), tuple(entries), commands=tuple(commands), skipped=tuple(skipped))
 
 
 def read_compiled_workflow(path: str, text: str) -> Reading:

@@ -40,6 +40,11 @@ def findings_of(document: Document, judged: Sequence[Judged], settings: Settings
     return list(found.values())
 
 
+def unless_ignored(document: Document, findings: list[Finding]) -> list[Finding]:
+    quiet_lines = ignored_lines(document.text, Lines(document.text)) if findings else ()
+    return [finding for finding in findings if finding.line not in quiet_lines]
+
+
 def unreadable(path: str, message: str, text: str = "", offset: int = 0) -> Finding:
     offset = min(offset, len(text))
     line, column = Lines(text).position(offset)

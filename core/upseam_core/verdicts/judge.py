@@ -9,9 +9,10 @@ from upseam_core.document import Document
 from upseam_core.records import Finding, Reference, Server
 from upseam_core.verdicts import names, toolsets
 from upseam_core.verdicts.arguments import changed_arguments, fit
-from upseam_core.verdicts.findings import Judged, findings_of
+from upseam_core.verdicts.findings import Judged, findings_of, unless_ignored, unreadable
 from upseam_core.verdicts.suspects import Suspects
 from upseam_core.verdicts.verdict import Verdict
+from upseam_core.vocabulary import words_in
 
 _MILDEST_FIRST = ("hint", "warning", "error")
 
@@ -32,7 +33,20 @@ class Judge:
     def findings(self, document: Document) -> list[Finding]:
         references = sorted(self._suspects.of(document), key=lambda reference: reference.start)
         judged = [it for reference in references for it in self._judged(document, reference)]
-        return findings_of(document, judged, self._survey.documents.setup.nearest(document.path))
+        found = findings_of(document, judged, self._survey.documents.setup.nearest(document.path))
+        return [*self._skipped(document), *found]
+
+    def _skipped(self, document: Document) -> list[Finding]:
+        """A script may build its config with jq, so a skipped job is worth a word only beside a name that changed."""
+        if document.type.files.reader != "workflow":
+            return []
+        names = map(self._survey.documents.vocabulary.names.get, document.words)
+        if not any(name in self._catalog.changed and len(words_in(name)) > 1 for name in names if name):
+            return []
+        return unless_ignored(
+            document,
+            [unreadable(document.path, it.message, document.text, it.offset) for it in document.reading.skipped],
+        )
 
     def _judged(self, document: Document, reference: Reference) -> list[Judged]:
         """Where several servers could be meant, the mildest answer stands."""
