@@ -7,6 +7,7 @@ from upseam_core.catalog.history import History
 from upseam_core.catalog.model import Change, Provider
 from upseam_core.document import Document
 from upseam_core.records import Finding, Reference, Server
+from upseam_core.references.about_change import is_about_the_change
 from upseam_core.verdicts import names, toolsets
 from upseam_core.verdicts.arguments import changed_arguments, fit
 from upseam_core.verdicts.findings import Judged, findings_of, unless_ignored, unreadable
@@ -137,4 +138,4 @@ def _is_about_the_change(document: Document, reference: Reference, provider: Pro
         is_script_function = provider.proxy and document.text.startswith("(", reference.end)
         if is_dispatched or is_script_function:
             return True
-    return document.passages.is_about_the_change(reference.start, reference.end, change.successor if change else "")
+    return is_about_the_change(document.passages, reference.start, reference.end, change.successor if change else "")
