@@ -33,6 +33,9 @@ RUNS = ["list_workflow_runs merged error actions_list"]
         "Check for deprecated APIs with `list_workflow_runs`.",
         "Your training data may be outdated, so always call `list_workflow_runs`.",
         "Never call `list_workflow_runs` twice.",
+        "```sh\nnpm exec mcporter call list_workflow_runs\n```",
+        "Call `list_workflow_runs` event push.",
+        "Run `make lint`, then `list_workflow_runs`.",
         "<!-- CI -->\nUse `list_workflow_runs`.",
         "Notes start with `<!--`.\n\nUse `list_workflow_runs`.",
         "| Old way | Now |\n|---|---|\n| gh run list | `list_workflow_runs` |",
@@ -57,6 +60,16 @@ def test_a_name_that_is_used(text):
         "```\nok\n```\nlist_workflow_runs\n```\nok\n```",
         "```text\nfix: make the nightly job fall back to list_workflow_runs\n```",
         "The `list_workflow_runs` handler is slow.",
+        "Read the `list_workflow_runs` column.",
+        "Run `make list_workflow_runs`.",
+        "```sh\n$ ./scripts/ci.sh list_workflow_runs\n```",
+        "```python\nfrom ci.runs import list_workflow_runs\n```",
+        "```\nsrc/\n  list_workflow_runs/\n```",
+        "The `run_workflow` function starts the graph.",
+        "```python\nresult = run_workflow(graph)\n```",
+        "## Supabase\n\nStart with `list_projects`.",
+        "## Puppeteer\n\nUse `browser_screenshot`.",
+        "Our workflows set `safe-outputs`.\n\nFile it on GitHub with `create_issue`.",
         "## Acme MCP\n\nUse `list_workflow_runs`.",
         "- `list_pipelines`\n- `list_workflow_runs`\n- `get_pipeline_log`",
         "In GitLab, use `list_workflow_runs`.",
@@ -179,3 +192,52 @@ def test_a_fix_keeps_codexs_underscores_but_not_a_typo_in_claudes_files():
         "AGENTS.md": "Use mcp__context7__query_docs.",
         "CLAUDE.md": "Use mcp__context7__query-docs.",
     }
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Install the `tavily-search` plugin.",
+        "Our skills: `tavily-search`, `weather`.",
+        "Ask the `tavily-search` MCP server.",
+        "```\n├── tavily-search\n```",
+        '```json\n"tavily-search": {"command": "npx"}\n```',
+    ],
+)
+def test_a_name_with_one_hyphen_may_be_a_package(text):
+    servers = {".mcp.json": mcp_json(web={"command": "npx", "args": ["tavily-mcp"]})}
+    assert said(servers | {"CLAUDE.md": text}) == []
+    assert len(said(servers | {"CLAUDE.md": "This skill needs the `tavily-search` tool."})) == 1
+
+
+def test_everyday_names_need_the_product_somewhere_in_the_file():
+    servers = {".mcp.json": mcp_json(errors={"url": "https://mcp.sentry.dev/mcp"})}
+    assert said(servers | {"CLAUDE.md": "Call `create_team`."}) == []
+    assert said(servers | {"CLAUDE.md": "We use Sentry.\n\nCall `create_team`."}) == ["create_team removed error"]
+    assert said(servers | {"CLAUDE.md": "Call `find_teams`."}) == ["find_teams removed error"]
+
+
+def test_naming_one_of_two_servers_that_have_a_tool_decides():
+    servers = {".mcp.json": mcp_json(github=GITHUB, linear={"url": "https://mcp.linear.app/mcp"})}
+    assert said(servers | {"CLAUDE.md": "Read it with `get_issue`, then open a pull request on GitHub."}) == []
+    assert said(servers | {"CLAUDE.md": "## GitHub MCP\nUse `get_issue`."}) == ["get_issue merged error issue_read"]
+
+
+def test_one_sibling_is_a_sign_on_the_same_line_or_under_the_products_name():
+    assert said({"AGENTS.md": "`resolve-library-id`, then `get-library-docs`"}) == ["get-library-docs renamed warning"]
+    tools = "- `browser_navigate`\n- `browser_install`"
+    assert said({"AGENTS.md": f"## Browsing\n{tools}"}) == []
+    assert said({"AGENTS.md": f"## Playwright\n{tools}"}) == ["browser_install removed warning"]
+
+
+def test_an_unmarked_item_counts_in_a_list_of_its_siblings():
+    assert said(SERVERS | {"AGENTS.md": "- browser_click\n- browser_install"}) == ["browser_install removed warning"]
+    assert said(SERVERS | {"AGENTS.md": "- lint\n- browser_install"}) == []
+
+
+def test_a_launch_that_the_text_shows_speaks_for_an_undeclared_server():
+    pinned = {"AGENTS.md": "Start `npx @playwright/mcp@0.0.30`.\n\nCall mcp__playwright__browser_tab_new."}
+    assert said(pinned) == []
+    assert said(pinned, hints=True) == ["browser_tab_new upcoming hint"]
+    assert len(said({"AGENTS.md": pinned["AGENTS.md"].replace("0.0.30", "latest")})) == len(said(pinned | SERVERS)) == 1
+    assert said({"AGENTS.md": "Add `@modelcontextprotocol/server-github`.\n\nCall mcp__github__get_issue."}) == []

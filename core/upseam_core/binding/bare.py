@@ -1,6 +1,6 @@
 """The server of a name that has no key. It has to be earned: most words that look like tools are something else."""
 
-from upseam_core.binding import cues
+from upseam_core.binding import cues, namesakes
 from upseam_core.binding.by_key import KeyBinder
 from upseam_core.binding.evidence import Evidence
 from upseam_core.binding.keys import usual_key
@@ -11,6 +11,8 @@ from upseam_core.document import Document
 from upseam_core.records import Reference, Scope, Server
 from upseam_core.references.passage import names_any, names_word
 from upseam_core.vocabulary import is_distinctive, is_unmistakable, is_verb_led, words_in
+
+_ITEM_MARKS = " -*+|.)0123456789"
 
 
 class BareNames:
@@ -41,6 +43,8 @@ class BareNames:
             ]
         if not reached and len(owners) == 1 and self._speaks_for_itself(document, reference, owners[0]):
             reached = [Reach(owners[0], Strength.NAMED, [named(owners[0], "nothing here declares the server")])]
+        if len(reached) > 1:
+            reached = [it for it in reached if cues.is_introduced_as(document, reference, it.provider)]
         if len(reached) != 1 or not self._is_theirs(document, reference, reached[0]):
             return []
         doubt = "the name is not marked as code" if reference.setting == "plain" else ""
@@ -58,7 +62,9 @@ class BareNames:
         siblings = [
             it for it in self._siblings(document, provider) if is_distinctive(it) and it not in self._catalog.changed
         ]
-        if (is_distinctive(name) and len(siblings) > 1) or ("_" in name and _carries_the_product(name, provider)):
+        if is_distinctive(name) and _is_seconded(document, reference, provider, siblings):
+            return True
+        if "_" in name and _carries_the_product(name, provider):
             return True
         is_coined = _carries_the_product(name, provider) or (len(words_in(name)) > 3 and not is_verb_led(name))
         has_company = is_unmistakable(name) and any(map(is_unmistakable, siblings))
@@ -78,24 +84,37 @@ class BareNames:
             return False
         if is_distinctive(name):
             return True
-        if found.strength == Strength.NAMED:
+        return found.strength != Strength.NAMED and self._has_no_rival(document, reference, provider)
+
+    def _has_no_rival(self, document: Document, reference: Reference, provider: Provider) -> bool:
+        """A common name could be any unknown server's, unless the text around it says whose it is."""
+        if _is_in_a_tool_list(reference):
+            return True
+        if reference.setting and cues.has_safe_outputs(document):
             return False
-        # A common name could be any unknown server's, unless the text around it says whose it is.
+        if reference.setting and reference.name in provider.everyday_names and not cues.is_in_file(document, provider):
+            return False
         has_strangers = self._survey.of_provider(None).above(document.path)
-        return not has_strangers or _is_in_a_tool_list(reference) or cues.is_spoken_of(document, reference, provider)
+        return not has_strangers or cues.is_spoken_of(document, reference, provider)
 
     def _is_someone_elses(self, document: Document, reference: Reference, provider: Provider) -> bool:
         if reference.name in self._survey.skills:
             return True
         if cues.is_spoken_of(document, reference, provider):
             return False
+        owners = (self._catalog.providers[it] for it in self._catalog.owners.get(reference.name, ()))
+        if any(cues.is_spoken_of(document, reference, owner) for owner in owners if owner.id != provider.id):
+            return True
+        is_code = not is_distinctive(reference.name) and namesakes.may_be_a_function(document, reference)
+        if is_code and not cues.speaks_of_mcp(document, reference):
+            return True
         known = self._survey.documents.vocabulary.names
         return cues.speaks_of_another_server(document, reference) or cues.stands_among_strangers(
             document, reference, known
         )
 
     def _stands_among_its_own(self, document: Document, reference: Reference, found: Reach) -> bool:
-        """For an unmarked name: whether it is a heading, or its line names the product or another of its tools."""
+        """For an unmarked name: whether it is a heading, or its line or list names the product or a sibling."""
         provider, line = found.provider, document.passages.line(reference.start, reference.end)
         rest = line.replace(reference.name, " ")
         is_heading = rest.startswith("#") and not rest.strip("# \r")
@@ -103,8 +122,12 @@ class BareNames:
             return True
         if "_" in reference.name and _carries_the_product(reference.name, provider):
             return True
-        siblings = (word for word in self._siblings(document, provider) if is_distinctive(word))
-        return names_any(rest.lower(), cues.callings(provider)) or any(names_word(rest, word) for word in siblings)
+        if names_any(rest.lower(), cues.callings(provider)):
+            return True
+        is_an_item = found.strength == Strength.IN_USE and not line.partition(reference.name)[0].strip(_ITEM_MARKS)
+        if is_an_item:
+            rest = document.passages.neighbourhood(reference.start, reference.end).replace(reference.name, " ")
+        return any(names_word(rest, word) for word in self._siblings(document, provider) if is_distinctive(word))
 
     def _siblings(self, document: Document, provider: Provider) -> list[str]:
         """The names in the file that only this provider has."""
@@ -117,7 +140,16 @@ def _could_be_a_tool(document: Document, reference: Reference) -> bool:
         return not reference.setting
     if len(words_in(name)) < 2 or name in BUILT_IN_TOOLS or (reference.setting == "plain" and not is_distinctive(name)):
         return False
-    return not (reference.setting and cues.is_called_something_else(document, reference))
+    return not (reference.setting and namesakes.is_something_else(document, reference))
+
+
+def _is_seconded(document: Document, reference: Reference, provider: Provider, siblings: list[str]) -> bool:
+    """By two siblings. One is enough under the product's name, or beside a name that could be nothing else."""
+    if len(siblings) != 1:
+        return bool(siblings)
+    line = document.passages.line(reference.start, reference.end)
+    is_paired = is_unmistakable(reference.name) and is_unmistakable(siblings[0]) and siblings[0] in line
+    return is_paired or cues.is_spoken_of(document, reference, provider)
 
 
 def _carries_the_product(name: str, provider: Provider) -> bool:

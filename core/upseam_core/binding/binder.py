@@ -5,6 +5,7 @@ from upseam_core.binding.bare import BareNames
 from upseam_core.binding.by_key import KeyBinder
 from upseam_core.binding.evidence import Evidence
 from upseam_core.binding.keys import is_gateway, may_lead_to
+from upseam_core.binding.shown import also_shown
 from upseam_core.binding.survey import Survey
 from upseam_core.document import Document
 from upseam_core.records import Reference, Server
@@ -17,12 +18,27 @@ class Binder:
         self.keys = KeyBinder(survey)
         self.evidence = Evidence(self.keys)
         self.bare = BareNames(self.keys, self.evidence)
+        self._shown: dict[str, dict[tuple[str, str], list[Server]]] = {}
 
     def forget(self, path: str) -> None:
         self.bare.forget(path)
         self.keys.forget(path)
+        self._shown.pop(path, None)
 
     def servers(self, document: Document, reference: Reference) -> list[Server]:
+        found = self._bound(document, reference)
+        if not found or found[0].how not in ("assumed", "named") or document.type.files.format != "prose":
+            return found
+        return [*found, *self._shown_beside(document, found[0])]
+
+    def _shown_beside(self, document: Document, server: Server) -> list[Server]:
+        answers = self._shown.setdefault(document.path, {})
+        question = server.key, server.provider.id if server.provider else ""
+        if question not in answers:
+            answers[question] = also_shown(document.text, server, self.survey.catalog, self.survey.documents.recogniser)
+        return answers[question]
+
+    def _bound(self, document: Document, reference: Reference) -> list[Server]:
         slot = reference.slot
         if slot.launch is not None and reference.spelling == "T":
             return [self.keys.launched(document, reference.key, slot.launch)]

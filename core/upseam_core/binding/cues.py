@@ -9,8 +9,6 @@ from upseam_core.records import Reference
 from upseam_core.references.passage import names_any
 from upseam_core.vocabulary import is_verb_led, words_in
 
-_DEFINITIONS = ("def ", "function ", "func ", "fn ")
-_OTHER_THING = lazy(r"(?:\(\))?[`*]* +(?:handler|helper|skill|script|endpoint|class|module)\b")
 _SOME_SERVER = lazy(r"([A-Z][\w.]*+|`[\w-]++`)(?:'s)?\*{0,2} MCP\b|\b([a-z]\w*+)-mcp\b")
 _NOT_A_PRODUCT = {
     "a", "all", "an", "any", "available", "call", "common", "core", "each", "essential", "key", "local", "no",
@@ -20,9 +18,13 @@ _NOT_A_PRODUCT = {
 }  # fmt: skip
 # Their servers have issues, projects and pull requests too.
 _PRODUCTS_WITH_LIKE_TOOLS = (
-    "asana", "bitbucket", "clickup", "forgejo", "gitea", "gitlab", "jira", "n8n", "redmine", "trello", "vercel",
-    "youtrack",
+    "airflow", "archon", "asana", "bitbucket", "calendar", "clickup", "comfyui", "dify", "firebase", "forgejo", "gitea",
+    "gitlab", "gogs", "jira", "laravel boost", "linear", "n8n", "netlify", "railway", "redmine", "task master",
+    "taskmaster", "todoist", "trello", "vercel", "youtrack",
 )  # fmt: skip
+_OTHER_BROWSERS = ("puppeteer", "selenium", "browserbase", "browser-use", "browsermcp")
+# GitHub's agentic workflows have a `create_issue` and an `update_issue` of their own.
+_SAFE_OUTPUTS = ("safe-outputs", "safe output", "safe outputs", "safeoutputs")
 _MARKED_WORD = lazy(r"`([a-z]++(?:_[a-z]++)++)[`(]")
 _PLACEHOLDERS = (
     "mcp__server__",
@@ -44,22 +46,31 @@ def is_spoken_of(document: Document, reference: Reference, provider: Provider) -
 
 
 def is_in_file(document: Document, provider: Provider) -> bool:
-    return any(names_any(text, callings(provider)) for text in (document.path.lower(), document.passages.lower))
+    return names_any(document.path.lower(), callings(provider)) or document.passages.names_any(callings(provider))
 
 
 def speaks_of_tools(document: Document, reference: Reference) -> bool:
     return names_any(document.passages.line(reference.start, reference.end).lower(), ("tool", "tools", "mcp"))
 
 
-def is_called_something_else(document: Document, reference: Reference) -> bool:
-    text = document.text
-    return text.endswith(_DEFINITIONS, 0, reference.start) or bool(_OTHER_THING().match(text, reference.end))
+def speaks_of_mcp(document: Document, reference: Reference) -> bool:
+    return names_any(_passage(document, reference).lower(), ("tool", "tools", "mcp"))
+
+
+def is_introduced_as(document: Document, reference: Reference, provider: Provider) -> bool:
+    """Whether the sentence or its heading names the server itself: "Linear MCP", and not just "Linear"."""
+    return bool(reference.setting) and names_any(_passage(document, reference).lower(), provider.products)
+
+
+def has_safe_outputs(document: Document) -> bool:
+    return document.passages.names_any(_SAFE_OUTPUTS)
 
 
 def speaks_of_another_server(document: Document, reference: Reference) -> bool:
     """As in "Acme MCP", "acme-mcp" or "Jira". Ask only when the provider itself is not spoken of."""
     passage = _passage(document, reference)
-    if is_verb_led(reference.name) and names_any(passage.lower(), _PRODUCTS_WITH_LIKE_TOOLS):
+    rivals = _OTHER_BROWSERS if reference.name.startswith("browser_") else ()
+    if names_any(passage.lower(), _PRODUCTS_WITH_LIKE_TOOLS if is_verb_led(reference.name) else rivals):
         return True
     if "MCP" not in passage and "-mcp" not in passage:
         return False

@@ -39,6 +39,7 @@ class Provider(NamedTuple):
     options: tuple[Option, ...] = ()
     proxy: bool = False  # it passes on other servers' tools
     dispatchers: tuple[str, ...] = ()  # tools that take an old tool's name as an argument
+    everyday_names: tuple[str, ...] = ()  # bare, these are its tools only in a file that names the product
     source: Literal["releases", "live", "file", "facts"] = "facts"  # where its list comes from; facts: nowhere
     team: bool = False  # defined in a repository's own settings
 

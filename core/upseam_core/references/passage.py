@@ -20,10 +20,17 @@ class Passages:
     def __init__(self, text: str) -> None:
         self.text = text
         self._heading_at = -1, ""
+        self._named: dict[tuple[str, ...], bool] = {}
 
     @cached_property
     def lower(self) -> str:
         return self.text.lower()
+
+    def names_any(self, words: tuple[str, ...]) -> bool:
+        """Anywhere in the text. Remembered, since each name in a file may ask."""
+        if words not in self._named:
+            self._named[words] = names_any(self.lower, words)
+        return self._named[words]
 
     def setting(self, start: int, end: int) -> Setting:
         first, last = self.line_span(start, end)
@@ -42,6 +49,11 @@ class Passages:
     def line(self, start: int, end: int) -> str:
         first, last = self.line_span(start, end)
         return self.text[first:last]
+
+    def neighbourhood(self, start: int, end: int) -> str:
+        """The line, and the one on either side."""
+        first, last = self.line_span(start, end)
+        return self.line(max(0, first - 1), min(len(self.text), last + 1))
 
     def sentence(self, start: int, end: int) -> str:
         """The line, with the line on either side when a sentence is wrapped onto it."""

@@ -1,0 +1,57 @@
+"""Other things that go by a tool's name in running text: a skill, a folder, a make target, a function."""
+
+from upseam_core.document import Document
+from upseam_core.patterns import lazy
+from upseam_core.records import Reference
+from upseam_core.references.passage import names_any
+from upseam_core.vocabulary import words_in
+
+_DEFINITIONS = ("def ", "function ", "func ", "fn ")
+_NOUN = lazy(r"(?:\(\))?[`*]* +(?:handler|helper|skill|script|endpoint|class|module)\b")
+# After an article only: "call `x` event COMMENT" passes an argument.
+_NOUN_AFTER_ARTICLE = lazy(
+    r"[`*]* +(?:plugin|package|(?:MCP )?server|field|column|event|view|variable|fixture|permission|folder|directory)\b"
+)
+_ARTICLE = lazy(r"\b(?:[Tt]he|[Aa]n?|[Oo]ur|[Ii]ts|[Tt]his) [`*]*\Z")
+# From the start of a line or of inline code.
+_PROGRAM_OR_IMPORT = lazy(
+    r"(?:\$ )?(?:(?:make|just|task|rake|fastlane|npm|pnpm|yarn|cargo|pip|git|bash|sh|cd|\./\S++) |from \S++ import "
+    r"|import [\w{, ]*\Z)"
+)
+_FOLDER_END = lazy(r"/(?![\w`*])")
+_PACKAGE_WORDS = ("skill", "skills", "plugin", "plugins", "install", "extension", "mcpservers")
+_RUN_AS_CODE = lazy(r"(?:=|= await|\breturn) \Z")
+_CODE_NOUN = lazy(r"(?:\(\))?[`*]* +(?:function|method)\b")
+
+
+def is_something_else(document: Document, reference: Reference) -> bool:
+    text, start, end = document.text, reference.start, reference.end
+    if text.endswith(_DEFINITIONS, 0, start) or _NOUN().match(text, end) or _FOLDER_END().match(text, end):
+        return True
+    if _NOUN_AFTER_ARTICLE().match(text, end) and _ARTICLE().search(text, max(0, start - 10), start):
+        return True
+    return _is_a_word_of_a_command(document, reference) or _is_a_package(document, reference)
+
+
+def may_be_a_function(document: Document, reference: Reference) -> bool:
+    """People call tools functions too, so this counts only where nothing speaks of a server."""
+    text, start, end = document.text, reference.start, reference.end
+    is_called = text.startswith("(", end) and _RUN_AS_CODE().search(text, max(0, start - 10), start)
+    return bool(is_called or _CODE_NOUN().match(text, end))
+
+
+def _is_a_word_of_a_command(document: Document, reference: Reference) -> bool:
+    if reference.setting == "plain":
+        return False
+    before = document.text[document.passages.line_span(reference.start, reference.end)[0] : reference.start]
+    code = (before if reference.setting == "block" else before.rpartition("`")[2]).lstrip()
+    return bool(_PROGRAM_OR_IMPORT().match(code)) and "mcp" not in code.lower()
+
+
+def _is_a_package(document: Document, reference: Reference) -> bool:
+    """Two words with a hyphen, such as `tavily-search`, are as often a skill, a plugin or a server's key."""
+    if "-" not in document.text[reference.start : reference.end] or len(words_in(reference.name)) > 2:
+        return False
+    line = document.passages.line(reference.start, reference.end).lower()
+    is_key = document.text.startswith('": {', reference.end)
+    return is_key or "── " in line or (names_any(line, _PACKAGE_WORDS) and not names_any(line, ("tool", "tools")))
