@@ -167,6 +167,10 @@ def test_a_guide_to_naming_is_not_a_use():
 def test_a_gateway_or_a_key_built_on_the_usual_one_gives_a_warning():
     assert said({"CLAUDE.md": "mcp__MCP_DOCKER__get-library-docs"}) == ["get-library-docs renamed warning"]
     assert said({"CLAUDE.md": "mcp__ado-contoso__wit_get_work_item"}) == ["wit_get_work_item removed warning"]
+    assert said({"CLAUDE.md": "mcp__azure-devops-hr__wit_get_work_item"}) == ["wit_get_work_item removed warning"]
+    assert said({"CLAUDE.md": "mcp__playwright2__browser_install"}) == ["browser_install removed warning"]
+    assert said({"CLAUDE.md": "mcp__crawler__firecrawl_extract"}) == ["firecrawl_extract removed warning"]
+    assert said({"CLAUDE.md": "mcp__context__get-library-docs mcp__shadow__wit_get_work_item"}) == []
     assert said({"CLAUDE.md": "mcp__gitea__get_pull_request_diff mcp__playwright-test__browser_install"}) == []
 
 

@@ -3,7 +3,7 @@
 from upseam_core.binding import cues, namesakes
 from upseam_core.binding.by_key import KeyBinder
 from upseam_core.binding.evidence import Evidence
-from upseam_core.binding.keys import usual_key
+from upseam_core.binding.keys import carries_the_product, usual_key
 from upseam_core.binding.reach import Reach, Strength, named, reach
 from upseam_core.catalog.model import Provider
 from upseam_core.clients.places import BUILT_IN_TOOLS
@@ -56,7 +56,7 @@ class BareNames:
         if any(it.how != "assumed" for it in self._keys.servers(document, usual_key(provider), reference.slot.scope)):
             return False
         if _is_in_a_tool_list(reference):
-            return is_unmistakable(name) or _carries_the_product(name, provider)
+            return is_unmistakable(name) or carries_the_product(name, provider)
         if reference.setting != "marked":
             return False
         siblings = [
@@ -64,9 +64,9 @@ class BareNames:
         ]
         if is_distinctive(name) and _is_seconded(document, reference, provider, siblings):
             return True
-        if "_" in name and _carries_the_product(name, provider):
+        if "_" in name and carries_the_product(name, provider):
             return True
-        is_coined = _carries_the_product(name, provider) or (len(words_in(name)) > 3 and not is_verb_led(name))
+        is_coined = carries_the_product(name, provider) or (len(words_in(name)) > 3 and not is_verb_led(name))
         has_company = is_unmistakable(name) and any(map(is_unmistakable, siblings))
         return (is_coined or has_company) and cues.speaks_of_tools(document, reference)
 
@@ -120,7 +120,7 @@ class BareNames:
         is_heading = rest.startswith("#") and not rest.strip("# \r")
         if is_heading and found.strength == Strength.IN_USE:
             return True
-        if "_" in reference.name and _carries_the_product(reference.name, provider):
+        if "_" in reference.name and carries_the_product(reference.name, provider):
             return True
         if names_any(rest.lower(), cues.callings(provider)):
             return True
@@ -150,11 +150,6 @@ def _is_seconded(document: Document, reference: Reference, provider: Provider, s
     line = document.passages.line(reference.start, reference.end)
     is_paired = is_unmistakable(reference.name) and is_unmistakable(siblings[0]) and siblings[0] in line
     return is_paired or cues.is_spoken_of(document, reference, provider)
-
-
-def _carries_the_product(name: str, provider: Provider) -> bool:
-    """As `tavily-search` and `web_search_exa` do."""
-    return not set(words_in(name)).isdisjoint(provider.keys)
 
 
 def _is_in_a_tool_list(reference: Reference) -> bool:

@@ -4,7 +4,7 @@ from upseam_core.binding import cues
 from upseam_core.binding.bare import BareNames
 from upseam_core.binding.by_key import KeyBinder
 from upseam_core.binding.evidence import Evidence
-from upseam_core.binding.keys import is_gateway, may_lead_to
+from upseam_core.binding.keys import carries_the_product, is_gateway, may_lead_to
 from upseam_core.binding.shown import also_shown
 from upseam_core.binding.survey import Survey
 from upseam_core.document import Document
@@ -64,7 +64,8 @@ class Binder:
         ):
             return server
         provider = catalog.providers[owners[0]]
-        if may_lead_to(server.key, provider):
+        is_its_brand = reference.spelling == "mcp__S__T" and carries_the_product(name, provider)
+        if is_its_brand or may_lead_to(server.key, provider):
             return server._replace(provider=provider, how="named", doubt="only the name shows whose tool this is")
         return server
 

@@ -5,6 +5,7 @@ from functools import lru_cache
 
 from upseam_core.catalog.model import Provider
 from upseam_core.clients.places import GATEWAY_KEYS
+from upseam_core.vocabulary import words_in
 
 _FILLERS = ("mcp", "server")
 # "sentry-prod" is very likely Sentry, but less surely than "sentry".
@@ -25,11 +26,18 @@ def is_gateway(key: str) -> bool:
 
 def may_lead_to(key: str, provider: Provider) -> bool:
     """A gateway's key can stand for any provider, and `ado-contoso` for the one that goes by `ado`."""
-    return is_gateway(key) or not words_of_key(key).isdisjoint(provider.keys)
+    forms = key, key.rstrip("0123456789")  # a second server of one kind gets a number
+    return is_gateway(key) or any(_as_words(it) in _as_words(form) for it in provider.keys for form in forms)
 
 
-def words_of_key(key: str) -> set[str]:
-    return set(key.lower().replace("-", "_").replace("/", "_").split("_"))
+@lru_cache(4096)
+def _as_words(key: str) -> str:
+    return f"_{key.lower().replace('-', '_').replace('/', '_')}_"
+
+
+def carries_the_product(name: str, provider: Provider) -> bool:
+    """As `tavily-search` and `web_search_exa` do."""
+    return not set(words_in(name)).isdisjoint(provider.keys)
 
 
 def usual_key(provider: Provider) -> str:
