@@ -4,6 +4,8 @@ from typing import Literal, NamedTuple
 
 Kind = Literal["tool", "prompt", "resource", "toolset"]
 Key = tuple[Kind, str]  # a tool and a prompt may share a name
+# What a fix may write. Catalog data comes from the network, so it may bring in no syntax and no invisible character.
+SAFE_NAME = r"[A-Za-z0-9_.-]{1,128}"
 
 
 class Option(NamedTuple):

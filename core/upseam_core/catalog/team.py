@@ -10,7 +10,7 @@ from urllib.parse import urlsplit
 
 from upseam_core.catalog.definition import Definition, Facts, Gone, Source, from_table
 from upseam_core.catalog.derive import announcement, derive, screened
-from upseam_core.catalog.model import Provider
+from upseam_core.catalog.model import SAFE_NAME, Provider
 from upseam_core.catalog.schemas import saved_items
 from upseam_core.catalog.screening import with_snapshot
 from upseam_core.catalog.snapshot import BadList, Ledger, Snapshot, load_ledger
@@ -69,7 +69,7 @@ def _validate(table: TeamTable, list_path: str, where: str) -> None:
     if table.evidence and not table.evidence.startswith(("https://", "http://")):
         raise UpseamError(f"{where}.evidence must be an http or https URL")
     for old, new in table.renames.items():
-        if old == new or not re.fullmatch(r"[A-Za-z0-9_.-]{1,128}", new):
+        if old == new or not re.fullmatch(SAFE_NAME, new):
             raise UpseamError(f"{where}.renames: {new!r} cannot be the new name of {old!r}")
 
 

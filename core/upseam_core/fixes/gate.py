@@ -4,6 +4,7 @@ import re
 from bisect import bisect_left
 from collections.abc import Iterable, Sequence
 
+from upseam_core.catalog.model import SAFE_NAME
 from upseam_core.document import Document
 from upseam_core.errors import UpseamError
 from upseam_core.project import Project
@@ -12,8 +13,6 @@ from upseam_core.records import Finding, Reading
 from upseam_core.syntax.yaml import front_matter, parse_yaml
 from upseam_core.text import with_line_feeds
 
-# Catalog data comes from the network, so it may bring in no syntax and no invisible character.
-_SAFE_NAME = re.compile(r"[A-Za-z0-9_.-]{1,128}")
 # json5 reads about 140 KB a second. Past this size the scanning parser does the second reading too.
 _MOST_FOR_JSON5 = 200_000
 
@@ -35,7 +34,7 @@ def _apply(text: str, edits: Sequence[Finding]) -> str:
     pieces: list[str] = []
     done = 0
     for edit in edits:
-        if not _SAFE_NAME.fullmatch(edit.new_text):
+        if not re.fullmatch(SAFE_NAME, edit.new_text):
             raise ValueError(f"`{edit.name}` has no successor that is safe to write")
         if edit.start < done or _folded(text[edit.start : edit.end]) != _folded(edit.name):
             raise ValueError("it has changed since it was checked")
