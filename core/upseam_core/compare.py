@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Callable, Collection, Sequence
 
+from upseam_core.binding.installed import MANIFEST, Installed
 from upseam_core.errors import Unreadable
 from upseam_core.footprint import footprint
 from upseam_core.project import Project
@@ -73,6 +74,8 @@ def _paths_to_compare(after: Project, earlier: Sequence[Project], changed: Seque
     documents = after.documents
     if any(is_settings_file(path) or documents.is_input(path) for path in changed):
         return None
+    if any(_moves_a_pin(after, project, path) for path in changed if path.endswith(MANIFEST) for project in earlier):
+        return None
     for project in earlier:
         project.documents.borrow(documents, but=frozenset(changed))
     # A workflow may name a config of any name, so such a file is known only by what it holds.
@@ -90,6 +93,12 @@ def _paths_to_compare(after: Project, earlier: Sequence[Project], changed: Seque
     words = {word for word, name in documents.vocabulary.names.items() if not providers.isdisjoint(owners[name])}
     documents.expect(documents.types)
     return {*changed, *(it.path for it in documents.each(documents.types) if not words.isdisjoint(it.words))}
+
+
+def _moves_a_pin(after: Project, before: Project, manifest: str) -> bool:
+    packages = [package for provider in after.catalog.providers.values() for package in provider.npm]
+    new, old = (Installed(project.documents.read).versions(manifest, packages) for project in (after, before))
+    return new != old
 
 
 def _declares_servers(project: Project, path: str) -> bool:

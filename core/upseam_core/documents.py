@@ -5,6 +5,7 @@ from collections.abc import Callable, Collection, Iterable, Mapping
 from functools import cached_property, partial
 from typing import NamedTuple
 
+from upseam_core.binding.installed import Installed
 from upseam_core.binding.launches import Recogniser
 from upseam_core.catalog.store import Catalog
 from upseam_core.clients.classify import classify
@@ -56,7 +57,7 @@ class Documents:
 
     @cached_property
     def recogniser(self) -> Recogniser:
-        return Recogniser(self.setup.catalog)
+        return Recogniser(self.setup.catalog, Installed(self.read))
 
     @cached_property
     def types(self) -> dict[str, FileType]:
@@ -132,8 +133,8 @@ class Documents:
         return self.current(path) or self._load(path, self.type_of(path), always=True)
 
     def is_input(self, path: str) -> bool:
-        """Whether the settings or a workflow, as far as they have been read, name this file."""
-        return path in self.setup.inputs or path in self.named_configs
+        """Whether the settings, a workflow or an entry, as far as they have been read, lead to this file."""
+        return path in self.setup.inputs or path in self.named_configs or path in self.recogniser.installed.texts
 
     def named_config(self, path: str) -> Document | None:
         """A file that a workflow or a plugin names as its config, which may be called anything."""

@@ -53,6 +53,16 @@ def test_a_pin_bump_is_blamed_for_a_file_that_it_does_not_touch(repo):
     assert ".claude/settings.json:4:" in done.stdout
 
 
+def test_a_bump_in_package_json_is_a_pin_bump(repo):
+    def manifest(version, name="app"):
+        return {"package.json": f'{{"name": "{name}", "devDependencies": {{"@playwright/mcp": "{version}"}}}}'}
+
+    servers = '{"mcpServers": {"web": {"command": "npx", "args": ["@playwright/mcp"]}}}'
+    repo.commit({".mcp.json": servers, "CLAUDE.md": REMOVED} | manifest("0.0.41"))
+    assert not blocks(stage(repo, manifest("0.0.41", "renamed")))
+    assert blocks(stage(repo, manifest("9.0.0")))
+
+
 def test_only_the_index_decides(project):
     stage(project, {"CLAUDE.md": REMOVED})
     assert blocks(project.write({"CLAUDE.md": CLEAN, ".upseam.toml": 'ignore.tools = ["browser_install"]\n'}))

@@ -42,6 +42,12 @@ def command(line):
         (command("uv run --directory /src/serena-fork acme"), None, ""),
         (command("uvx --with mcp-atlassian==0.11.2 mcp-atlassian"), "atlassian-community-mcp", "0.11.2"),
         (command("uvx --with pydantic==2.9 mcp-atlassian"), "atlassian-community-mcp", ""),
+        (command("mise x npm:@playwright/mcp@0.0.41 -- playwright-mcp"), "playwright-mcp", "0.0.41"),
+        (command("mise x ubi:github/github-mcp-server@0.17.1 -- github-mcp-server"), "github-mcp", "0.17.1"),
+        (command("nix run github:github/github-mcp-server/v0.17.1 -- stdio"), "github-mcp", "0.17.1"),
+        (command("npx @smithery/cli run @microsoft/playwright-mcp"), "playwright-mcp", ""),
+        (command("pnpm --filter @acme/app exec playwright-mcp"), "playwright-mcp", ""),
+        (command("npx @smithery/cli run @acme/playwright-mcp"), None, ""),
         (command("python -m mcp_server_git"), "git-mcp", ""),
         ({"command": {"path": "npx", "args": ["@playwright/mcp"]}}, "playwright-mcp", ""),
     ],
@@ -181,3 +187,48 @@ def test_a_tool_that_the_repository_defines_is_not_the_vendors():
     assert said(files | {"CLAUDE.md": "Use mcp__github__list_workflows."}) == [
         "list_workflows merged error actions_list"
     ]
+
+
+DENY = {".claude/settings.json": rules(deny=["mcp__playwright__browser_install"])}
+GONE = ["browser_install removed error"]
+
+
+@pytest.mark.parametrize(
+    ("launch", "version", "expected"),
+    [
+        ("npx @playwright/mcp", "0.0.41", []),
+        ("npx @playwright/mcp", "^0.0.41", []),
+        ("node node_modules/@playwright/mcp/cli.js", "0.0.41", []),
+        ("npx @playwright/mcp", "latest", GONE),
+        ("npx @playwright/mcp@latest", "0.0.41", GONE),
+        ("npx @playwright/mcp", "workspace:*", ["browser_install removed warning"]),
+    ],
+)
+def test_package_json_pins_an_entry_that_names_no_version(launch, version, expected):
+    manifest = {"package.json": json.dumps({"devDependencies": {"@playwright/mcp": version}})}
+    assert said(DENY | manifest | {".cursor/mcp.json": mcp_json(playwright=command(launch))}) == expected
+
+
+def test_an_edit_of_package_json_reaches_the_other_files():
+    made = project(DENY | {".mcp.json": mcp_json(playwright=command("npx @playwright/mcp"))}, editing=True)
+    assert [it.code for it in made.check()] == ["removed"]
+    assert made.update("package.json", b'{"dependencies": {"@playwright/mcp": "0.0.41", "half-ty')
+    assert [it.code for it in made.check()] == ["upcoming"]
+
+
+@pytest.mark.parametrize(
+    ("script", "expected"),
+    [
+        ("exec npx @playwright/mcp@0.0.41", []),
+        ("exec npx @executeautomation/playwright-mcp-server", []),
+        ("exec npx @playwright/mcp", GONE),
+    ],
+)
+def test_a_wrapper_script_in_the_repository_gives_the_pin(script, expected):
+    entry = {".mcp.json": mcp_json(playwright=command("bash ${CLAUDE_PROJECT_DIR}/bin/web.sh"))}
+    assert said(DENY | entry | {"bin/web.sh": script}) == expected
+
+
+def test_a_script_that_defines_the_tool_is_not_the_vendors_server():
+    server = "from mcp.server.fastmcp import FastMCP\nmcp = FastMCP('a')\n@mcp.tool()\ndef browser_install(): ...\n"
+    assert said(DENY | {".mcp.json": mcp_json(playwright=command("python web.py")), "web.py": server}) == []

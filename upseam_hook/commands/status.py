@@ -17,7 +17,9 @@ def run(catalog: str) -> int:
     _section(
         "Watched", [(_key(server), _provider(server), _version(server), binding_text(server)) for server in watched]
     )
-    _section("Unsure, so findings are only warnings", [(_key(each), each.doubt) for each in watched if each.doubt])
+    _section(
+        "Unsure: warnings only, unless a name settles it", [(_key(each), each.doubt) for each in watched if each.doubt]
+    )
     _section("Not watched", [(_key(each), _gap(each), binding_text(each)) for each in servers if not each.is_watched])
     _section("Catalog", [_freshness(project, server.provider.id) for server in watched if server.provider])
     _section("Settings", [(settings.path,) for settings in project.settings_files() if settings.path])

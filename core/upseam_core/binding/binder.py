@@ -5,7 +5,6 @@ from upseam_core.binding.bare import BareNames
 from upseam_core.binding.by_key import KeyBinder
 from upseam_core.binding.evidence import Evidence
 from upseam_core.binding.keys import carries_the_product, is_gateway, may_lead_to
-from upseam_core.binding.shown import also_shown
 from upseam_core.binding.survey import Survey
 from upseam_core.document import Document
 from upseam_core.records import Reference, Server
@@ -27,15 +26,16 @@ class Binder:
 
     def servers(self, document: Document, reference: Reference) -> list[Server]:
         found = self._bound(document, reference)
-        if not found or found[0].how not in ("assumed", "named") or document.type.files.format != "prose":
+        if not found or found[0].how not in ("assumed", "named") or document.is_config:
             return found
         return [*found, *self._shown_beside(document, found[0])]
 
     def _shown_beside(self, document: Document, server: Server) -> list[Server]:
+        """With no entry, a launch elsewhere in the same file is the only sign of the package and its pin."""
         answers = self._shown.setdefault(document.path, {})
         question = server.key, server.provider.id if server.provider else ""
         if question not in answers:
-            answers[question] = also_shown(document.text, server, self.survey.catalog, self.survey.documents.recogniser)
+            answers[question] = self.survey.documents.recogniser.shown(document.text, server)
         return answers[question]
 
     def _bound(self, document: Document, reference: Reference) -> list[Server]:

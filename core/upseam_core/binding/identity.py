@@ -16,7 +16,11 @@ _WRAPPERS = {
 }  # fmt: skip
 _URL = lazy(r"[a-zA-Z]+://(?:[^/@?#]*+@)?([^/?#]*)([^?#]*)")
 _DEFAULT = lazy(r"\$\{\w+:-([^}]{0,500})\}")
-_REPOSITORY = lazy(r"github(?:\.com[/:]|:)([\w.-]+/[\w.-]+?)(?:\.git)?(?:/[^@#]*)?(?:[@#](.*))?$")
+_FROM_GITHUB = ("github.com/", "github:", "ubi:", "aqua:")  # go run, nix and mise
+_REPOSITORY = lazy(
+    r"(?:github\.com[/:]|github:|ubi:|aqua:)([\w.-]+/[\w.-]+?)(?:\.git)?(?:/(v\d[\w.]*)|/[^@#]*)?(?:[@#](.*))?$"
+)
+_SCOPED = lazy(r"@[\w.-]{1,40}/[\w.-]{1,60}(?:@\S*)?")
 _NAME_LIKE = lazy(r"@?[a-z0-9./_-]{1,60}")
 _LONGEST_WORD = 2000
 
@@ -65,16 +69,28 @@ class Signs:
         text = word.text
         if text.startswith(("http://", "https://")):
             return self._by_url(text)
-        if text.startswith("github.com/"):  # go run
+        if text.startswith(_FROM_GITHUB):
             return self._by_repository(text)
+        if text.startswith("npm:"):  # mise
+            return self._by_package(word._replace(registry="npm"))
         if "node_modules" in text:
             folders = text.replace("\\", "/").rpartition("node_modules/")[2].split("/")
             package = "/".join(folders[: 2 if folders[0].startswith("@") else 1])
             if provider := self._names.get(("npm", package)):
                 return Identity(provider, package, UNKNOWN_PIN)  # whatever version is installed
-        if text.startswith("@") and (provider := self._names.get(("npm", split_package(text)[0]))):
-            return Identity(provider, *split_package(text))
-        return self._by_command(word.commands)
+        if _SCOPED().fullmatch(text):
+            return self._by_scoped_name(word)
+        identity = self._by_command(word.commands)
+        return identity._replace(pin=UNKNOWN_PIN) if text.startswith("/nix/store/") else identity
+
+    def _by_scoped_name(self, word: Word) -> Identity:
+        """An npm package, or Smithery's `@owner/repository`. Another owner's is another server."""
+        name, pin = split_package(word.text)
+        provider = self._names.get(("npm", name)) or self._names.get(("repositories", name[1:].lower()))
+        if provider:
+            return Identity(provider, name, pin)
+        is_a_value = not word.commands  # as in `pnpm --filter @acme/app`
+        return _OPAQUE if is_a_value or name in _WRAPPERS else _stranger(name)
 
     def _by_command(self, commands: tuple[str, ...]) -> Identity:
         for command in commands:
@@ -87,7 +103,8 @@ class Signs:
         provider = source and self._names.get(("repositories", source[1].lower()))
         if not source or not provider:
             return _OPAQUE
-        return Identity(provider, source[1], "" if source[2] in (None, "main", "master") else source[2])
+        pin = source[2] or source[3]
+        return Identity(provider, source[1], "" if pin in (None, "main", "master") else pin)
 
     def _by_package(self, word: Word) -> Identity:
         is_image = word.registry == "images"
@@ -103,8 +120,12 @@ class Signs:
         # A package's own name proves nothing about a program of that name, but a subcommand does.
         if (identity := self._by_command(word.commands[:1])).provider and " " in word.commands[0]:
             return identity
-        # A misread word could be a secret, so only what looks like a package's name is repeated.
-        return Identity(sign=name if _NAME_LIKE().fullmatch(name) and ("mcp" in name or "/" in name) else "")
+        return _stranger(name)
+
+
+def _stranger(name: str) -> Identity:
+    """A misread word could be a secret, so only what looks like a package's name is repeated."""
+    return Identity(sign=name if _NAME_LIKE().fullmatch(name) and ("mcp" in name or "/" in name) else "")
 
 
 def _normal(kind: str, name: str) -> str:

@@ -1,9 +1,11 @@
 """From an entry to a server: its provider, its release, and what its options switch on."""
 
+import re
 from functools import cache, cached_property
 
 from upseam_core.binding.command_lines import UNKNOWN_PIN
 from upseam_core.binding.identity import Identity, Signs
+from upseam_core.binding.installed import Installed
 from upseam_core.binding.keys import UsualKeys
 from upseam_core.catalog.model import Provider
 from upseam_core.catalog.store import Catalog
@@ -13,11 +15,12 @@ from upseam_core.references.options import option_values
 
 OPAQUE_ENTRY = "its entry does not show which server it starts"
 _PRINTABLE_PIN = lazy(r"[\w.^~<>=*+-]{1,40}")
+_SHOWN_PIN = r"(?:[@:]|==)(v?\d{1,4}(?:\.\d{1,9}){1,2})\b"
 
 
 class Recogniser:
-    def __init__(self, catalog: Catalog) -> None:
-        self._catalog = catalog
+    def __init__(self, catalog: Catalog, installed: Installed) -> None:
+        self._catalog, self.installed = catalog, installed
         self._identities: dict[tuple[tuple[str, ...], str], Identity] = {}
         self._release_for = cache(lambda provider_id, pin: catalog.history(provider_id).release_for(pin))
 
@@ -39,7 +42,22 @@ class Recogniser:
         )
         if provider and provider.options:
             server = _with_options(server, provider, entry.launch)
-        return self.pinned(server, identity.pin) if identity.provider is provider else server
+        if identity.opaque and provider:
+            shown = self.shown(self.installed.scripts(entry), server)
+            return next((it for it in shown if not stated or it.provider is stated), server)
+        if not provider or identity.provider is not provider:
+            return server
+        is_local = identity.pin in ("", UNKNOWN_PIN) and identity.sign in provider.npm + provider.commands
+        return self.pinned(server, (self.installed.version(entry, provider.npm) if is_local else "") or identity.pin)
+
+    def shown(self, text: str, server: Server) -> list[Server]:
+        """The older releases and the look-alikes of this server that a script or a set-up guide launches."""
+        if not server.provider or not text:
+            return []
+        own, *look_alikes = server.provider, *(self._catalog.providers[it] for it in server.provider.look_alikes)
+        pins = {pin for sign in _packages_in(text, own) for pin in re.findall(re.escape(sign) + _SHOWN_PIN, text)}
+        releases = {it.release: it for pin in sorted(pins) if (it := self.pinned(server, pin)).release}
+        return [*releases.values(), *(server._replace(provider=it) for it in look_alikes if _packages_in(text, it))]
 
     def pinned(self, server: Server, pin: str) -> Server:
         if pin in ("", "latest") or not server.provider or not server.provider.watched:
@@ -59,6 +77,10 @@ class Recogniser:
         if known not in self._identities:
             self._identities[known] = self._signs.identify(launch)
         return self._identities[known]
+
+
+def _packages_in(text: str, provider: Provider) -> list[str]:
+    return [sign for sign in provider.npm + provider.pypi + provider.images if sign in text]
 
 
 def _with_options(server: Server, provider: Provider, launch: Launch) -> Server:

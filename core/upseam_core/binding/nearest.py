@@ -19,18 +19,18 @@ class Candidates:
         for it in declared:
             self._at.setdefault(it.base, []).append(it)
             kind = it.client, it.server.key, verdict_kind(it.server)
-            for folder in _folders_above(it.base):
+            for folder in folders_above(it.base):
                 self._under.setdefault(folder, {}).setdefault(kind, it)
 
     def above(self, path: str) -> list[Declared]:
         """Those whose config governs the path, the closest first."""
-        return [it for folder in _folders_above(path) for it in self._at.get(folder, ())]
+        return [it for folder in folders_above(path) for it in self._at.get(folder, ())]
 
     def nearest(self, path: str, client: str) -> list[Declared]:
         """The same client's closest config above `path`, else any client's, else the closest elsewhere. Ties count."""
         if above := _preferring(client, self.above(path)):
             return [it for it in above if it.base == above[0].base]
-        closest = next((self._under[folder] for folder in _folders_above(path) if folder in self._under), {})
+        closest = next((self._under[folder] for folder in folders_above(path) if folder in self._under), {})
         return _preferring(client, list(closest.values()))
 
 
@@ -44,7 +44,7 @@ def _preferring(client: str, declared: list[Declared]) -> list[Declared]:
     return [it for it in declared if it.client == client] or declared
 
 
-def _folders_above(path: str) -> Iterator[str]:
+def folders_above(path: str) -> Iterator[str]:
     """From the path's own folder up to the root, "". Each but the root ends in "/"."""
     end = len(path)
     while (end := path.rfind("/", 0, end)) >= 0:

@@ -96,7 +96,8 @@ class Judge:
     def _is_own_tool(self, document: Document, reference: Reference, server: Server) -> bool:
         """A tool that the repository implements is nobody else's, unless a launch or a setting says so."""
         is_tied = reference.slot.launch is not None or (reference.key and server.how != "assumed" and not server.doubt)
-        if is_tied:
+        may_be_its_script = server.how == "declared" and not server.sign
+        if is_tied and not may_be_its_script:
             return False
         if self._survey.is_own_tool(reference.name):
             return True
