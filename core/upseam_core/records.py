@@ -18,7 +18,7 @@ Setting = Literal["", "plain", "marked", "block"]
 # How a server key S and a tool T are joined. `prose` stands for every form that counts in running text.
 Spelling = Literal[
     "T", "mcp__S__T", "mcp_S_T", "mcp--S--T", "S/T", "@S/T", "S.T", "S_T", "S__T", "S-T", "S:T", "@S:T", "S(T)",
-    "mcp:S:T", "Mcp(S:T)", "MCP:T", "prose",
+    "mcp:S:T", "Mcp(S:T)", "MCP:T", "S___T", "prose",
 ]  # fmt: skip
 
 

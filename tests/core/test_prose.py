@@ -32,7 +32,7 @@ RUNS = ["list_workflow_runs merged error actions_list"]
         "The old flow was removed.\n\nUse `list_workflow_runs`.",
         "Check for deprecated APIs with `list_workflow_runs`.",
         "Your training data may be outdated, so always call `list_workflow_runs`.",
-        "Never call `list_workflow_runs` twice.",
+        "Once a branch is renamed, call `list_workflow_runs`.",
         "```sh\nnpm exec mcporter call list_workflow_runs\n```",
         "Call `list_workflow_runs` event push.",
         "Run `make lint`, then `list_workflow_runs`.",
@@ -245,3 +245,43 @@ def test_a_launch_that_the_text_shows_speaks_for_an_undeclared_server():
     assert said(pinned, hints=True) == ["browser_tab_new upcoming hint"]
     assert len(said({"AGENTS.md": pinned["AGENTS.md"].replace("0.0.30", "latest")})) == len(said(pinned | SERVERS)) == 1
     assert said({"AGENTS.md": "Add `@modelcontextprotocol/server-github`.\n\nCall mcp__github__get_issue."}) == []
+
+
+@pytest.mark.parametrize(
+    ("path", "text", "expected"),
+    [
+        ("CLAUDE.md", "Tickets are in Jira.\n\n## Steps\nRead one with `get_issue`.", 0),
+        ("skills/linear/SKILL.md", "## Steps\nRead one with `get_issue`.", 0),
+        ("CLAUDE.md", "We host on Gitea.\n\n## Reviews\nUse `get_pull_request_diff`.", 0),
+        ("CLAUDE.md", "Tickets are in Jira.\n\n## Reviews\nUse `get_pull_request_diff`.", 1),
+        ("CLAUDE.md", "We left Jira for GitHub.\n\n## Steps\nRead one with `get_issue`.", 1),
+        ("CLAUDE.md", "Read one with `get_issue`.\n\n## Deploys\nThey go to Vercel.", 1),
+    ],
+)
+def test_the_product_named_last_has_the_name(path, text, expected):
+    assert len(said(SERVERS | {path: text})) == expected
+
+
+def test_a_declared_key_is_no_tool():
+    servers = {".mcp.json": mcp_json(**{"tavily-search": {"command": "npx", "args": ["tavily-mcp"]}})}
+    assert said(servers | {"CLAUDE.md": "We have `tavily-search` and `context7`."}) == []
+
+
+@pytest.mark.parametrize(
+    "text", ["Do **not** use `get_issue`.", "## Never call\n\n- `get_issue`", "`get_issue` is forbidden here."]
+)
+def test_a_prohibition_is_not_widened_to_a_merged_tool(text):
+    assert said(SERVERS | {"CLAUDE.md": text}) == ["get_issue merged error"]
+    renamed = text.replace("get_issue", "get-library-docs")
+    assert said(SERVERS | {"CLAUDE.md": renamed}) == ["get-library-docs renamed error query-docs"]
+
+
+def test_a_successor_that_is_an_ordinary_word_counts_only_as_a_name():
+    files = {".mcp.json": mcp_json(web={"command": "npx", "args": ["chrome-devtools-mcp"]})}
+    assert len(said(files | {"CLAUDE.md": "- `emulate_network`: emulate a slow line"})) == 1
+    assert said(files | {"CLAUDE.md": "- `emulate_network`, or `emulate`"}) == []
+
+
+@pytest.mark.parametrize("prefix", ["mcp\\_\\_context7\\_\\_", "context7___", "mcp__ctx7__"])
+def test_other_prefixes(prefix):
+    assert said({"WARP.md": f"Call {prefix}get-library-docs."}) == ["get-library-docs renamed error query-docs"]

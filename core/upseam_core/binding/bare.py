@@ -3,7 +3,7 @@
 from upseam_core.binding import cues, namesakes
 from upseam_core.binding.by_key import KeyBinder
 from upseam_core.binding.evidence import Evidence
-from upseam_core.binding.keys import carries_the_product, usual_key
+from upseam_core.binding.keys import carries_the_product, key_form, usual_key
 from upseam_core.binding.reach import Reach, Strength, named, reach
 from upseam_core.catalog.model import Provider
 from upseam_core.clients.places import BUILT_IN_TOOLS
@@ -98,12 +98,14 @@ class BareNames:
         return not has_strangers or cues.is_spoken_of(document, reference, provider)
 
     def _is_someone_elses(self, document: Document, reference: Reference, provider: Provider) -> bool:
-        if reference.name in self._survey.skills:
+        if reference.name in self._survey.skills or key_form(reference.name) in self._survey.by_key:
             return True
         if cues.is_spoken_of(document, reference, provider):
             return False
-        owners = (self._catalog.providers[it] for it in self._catalog.owners.get(reference.name, ()))
-        if any(cues.is_spoken_of(document, reference, owner) for owner in owners if owner.id != provider.id):
+        owners = [self._catalog.providers[it] for it in self._catalog.owners[reference.name] if it != provider.id]
+        if any(cues.is_spoken_of(document, reference, owner) for owner in owners):
+            return True
+        if cues.follows_a_rival(document, reference, provider, owners):
             return True
         is_code = not is_distinctive(reference.name) and namesakes.may_be_a_function(document, reference)
         if is_code and not cues.speaks_of_mcp(document, reference):

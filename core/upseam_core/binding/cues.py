@@ -1,13 +1,13 @@
 """What the words around a name in running text say about whose it is."""
 
-from collections.abc import Container
+from collections.abc import Container, Iterable
 
 from upseam_core.catalog.model import Provider
 from upseam_core.document import Document
 from upseam_core.patterns import lazy
 from upseam_core.records import Reference
 from upseam_core.references.passage import names_any
-from upseam_core.vocabulary import is_verb_led, words_in
+from upseam_core.vocabulary import is_distinctive, is_verb_led, words_in
 
 _SOME_SERVER = lazy(r"([A-Z][\w.]*+|`[\w-]++`)(?:'s)?\*{0,2} MCP\b|\b([a-z]\w*+)-mcp\b")
 _NOT_A_PRODUCT = {
@@ -17,10 +17,11 @@ _NOT_A_PRODUCT = {
     "optional", "our", "preferred", "project", "recommended", "relevant", "supported",
 }  # fmt: skip
 # Their servers have issues, projects and pull requests too.
+_OTHER_FORGES = ("bitbucket", "forgejo", "gitea", "gitlab", "gogs")
 _PRODUCTS_WITH_LIKE_TOOLS = (
-    "airflow", "archon", "asana", "bitbucket", "calendar", "clickup", "comfyui", "dify", "firebase", "forgejo", "gitea",
-    "gitlab", "gogs", "jira", "laravel boost", "linear", "n8n", "netlify", "railway", "redmine", "task master",
-    "taskmaster", "todoist", "trello", "vercel", "youtrack",
+    *_OTHER_FORGES, "airflow", "archon", "asana", "calendar", "clickup", "comfyui", "dify", "firebase", "jira",
+    "laravel boost", "linear", "n8n", "netlify", "railway", "redmine", "task master", "taskmaster", "todoist", "trello",
+    "vercel", "youtrack",
 )  # fmt: skip
 _OTHER_BROWSERS = ("puppeteer", "selenium", "browserbase", "browser-use", "browsermcp")
 # GitHub's agentic workflows have a `create_issue` and an `update_issue` of their own.
@@ -75,6 +76,18 @@ def speaks_of_another_server(document: Document, reference: Reference) -> bool:
     if "MCP" not in passage and "-mcp" not in passage:
         return False
     return any((it[1] or it[2]).lower() not in _NOT_A_PRODUCT for it in _SOME_SERVER().finditer(passage))
+
+
+def follows_a_rival(document: Document, reference: Reference, provider: Provider, owners: Iterable[Provider]) -> bool:
+    """Whether the last product named before it, or in the file's path, is another one that may have such a tool."""
+    if not is_verb_led(reference.name):
+        return False
+    own = callings(provider)
+    others = [calling for owner in owners if owner.id not in provider.look_alikes for calling in callings(owner)]
+    like = _OTHER_FORGES if is_distinctive(reference.name) else _PRODUCTS_WITH_LIKE_TOOLS
+    rivals = tuple(word for word in (*others, *like) if word not in own)
+    theirs, ours = (document.passages.last_mention(words, reference.start) for words in (rivals, own))
+    return theirs > ours or (ours < 0 and names_any(document.path.lower(), rivals))
 
 
 def stands_among_strangers(document: Document, reference: Reference, known: Container[str]) -> bool:

@@ -53,5 +53,7 @@ def _is_a_package(document: Document, reference: Reference) -> bool:
     if "-" not in document.text[reference.start : reference.end] or len(words_in(reference.name)) > 2:
         return False
     line = document.passages.line(reference.start, reference.end).lower()
-    is_key = document.text.startswith('": {', reference.end)
-    return is_key or "── " in line or (names_any(line, _PACKAGE_WORDS) and not names_any(line, ("tool", "tools")))
+    if document.text.startswith(('": {', "](."), reference.end) or "── " in line or "mcp add" in line:
+        return True
+    passage = f"{document.passages.heading(reference.start).lower()}\n{line}"
+    return names_any(passage, _PACKAGE_WORDS) and not names_any(passage, ("tool", "tools"))

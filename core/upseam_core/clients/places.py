@@ -56,7 +56,7 @@ AGENT_FRONT_MATTER = (("name", "description"), ("description", "tools"), ("allow
 
 def agent_places(*spellings: Spelling) -> tuple[Place, ...]:
     """The front matter of an agent, a skill or a command. The self-evident spellings count in every client's."""
-    every: tuple[Spelling, ...] = ("mcp__S__T", "mcp_S_T", "mcp:S:T", "@S/T", "S/T", *spellings)
+    every: tuple[Spelling, ...] = ("mcp__S__T", "mcp_S_T", "mcp:S:T", "@S/T", "S/T", "S___T", *spellings)
     return (
         Place("tools", "selects", every),
         Place("allowed-tools|allowedTools|allowed_tools", "grants", every),

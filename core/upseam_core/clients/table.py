@@ -261,7 +261,7 @@ AMAZON_Q = Client(
     "amazon-q",
     "Amazon Q",
     (
-        _json(".amazonq/mcp.json", ".aws/amazonq/mcp.json"),
+        _json(".amazonq/mcp.json", ".amazonq/default.json", ".aws/amazonq/mcp.json"),
         _json(
             ".amazonq/cli-agents/*.json", ".amazonq/agents/*.json", ".aws/amazonq/cli-agents/*.json", places=_Q_AGENT
         ),
@@ -418,6 +418,7 @@ ANY_CLIENT = Client(
             "mcp.json", "*.mcp.json", "mcp-config.json", "mcp-servers.json", servers=("mcpServers", "servers", "")
         )._replace(certain=False),
         _prose("agents.md", "agents.override.md", "skill.md", *(f"{folder}/**.md" for folder in INSTRUCTION_FOLDERS)),
+        _prose("agent.md", "qwen.md", "warp.md", ".junie/guidelines.md", ".agent/workflows/**.md"),
         _prose("*.md")._replace(certain=False, reader="any-markdown"),
     ),
     underscores=True,  # Codex reads AGENTS.md and the shared skills

@@ -1,5 +1,7 @@
 """Whether running text speaks of a name's end, or has put it aside, rather than telling an agent to use it."""
 
+import re
+
 from upseam_core.patterns import lazy
 from upseam_core.references.passage import REACH, Passages, names_word
 from upseam_core.spelling import NAME_CHARACTERS
@@ -9,7 +11,8 @@ _GONE_WORDS = (
     "deprecat", "obsolet", "no longer", "formerly", "previously called", "previously named", "superseded", "retired",
     "discontinued", "not exist", "n't exist", " old tool", " old name", "renamed", "removed", "replaced", "merged into",
     "folded into", "consolidated into", "legacy", " is gone", " are gone", "outdated", "in favor of", "in favour of",
-    "was dropped", "were dropped", "been dropped", "anymore", "older version", "older release", "earlier version",
+    "was dropped", "were dropped", "been dropped", "anymore", "older version", "older release", "older server",
+    "earlier version", "no such tool",
     "veraltet", "umbenannt", "wurde entfernt", "nicht mehr", "ya no ", "renombrad", "renomead", "foi removid",
     "descontinuad", "n'existe plus",
 )  # fmt: skip
@@ -24,12 +27,15 @@ _OF_OTHER_THINGS = lazy(
     r"|packages|dependencies|information|knowledge|training|docs|documentation|examples|elements|files|lines)\b"
     r"(?!\W{0,3}[:`])|deprecation(?:s| warnings)|(?:data|knowledge) (?:may be|might be|can be|is) outdated"
 )
+# And what other tools do: "labels are removed with", "once it is renamed, call".
+_WHAT_TOOLS_DO = lazy(r"\b(?:is|are|be|and|or) (?:removed|renamed|no longer needed)\b")
+_AS_A_MEANS = (" with ", " via ", ", call ", ", use ", ", run ")
 _HISTORY_HEADINGS = ("breaking change", "changelog", "migrating from")
 _PURPOSE = lazy(r"[`*]* +(?:tool +)?(?:to|for|when|before|if) ")
 _NAME_AND_MARKS = f"{NAME_CHARACTERS}/`*"
 _METHOD_VALUE = lazy(r"""(?:method|action)s?\W{0,8}\Z""")
 _CONTRAST = lazy(r"\b(?:before|old|wrong|incorrect|bad)\W{0,4}[:\n]|❌|\n\+")
-_OLD_COLUMN = lazy(r"\W*(?:old|before|former|previous|deprecated|removed|legacy)\b")
+_OLD_COLUMN = lazy(r"\W*(?:old|before|former|previous|deprecated|removed|legacy|wrong|incorrect)\b")
 _LONGEST_TABLE = 2000
 
 
@@ -40,10 +46,12 @@ def is_about_the_change(passages: Passages, start: int, end: int, successor: str
         return True
     if not successor:
         return False
-    others = sentence.replace(text[start:end].lower(), " ") if len(successor) == end - start else sentence
-    if names_word(others.replace("-", "_"), successor.lower().replace("-", "_")):
+    others = f"{heading}\n{sentence}"
+    if len(successor) == end - start:  # they may differ only in a hyphen
+        others = others.replace(text[start:end].lower(), " ")
+    if _names_the_successor(others, successor.lower()):
         return True
-    if _METHOD_VALUE().search(text[max(0, start - 20) : start].lower()) or names_word(heading, successor.lower()):
+    if _METHOD_VALUE().search(text[max(0, start - 20) : start].lower()):
         return True
     # A merged tool's old name lives on as one of the successor's methods, often listed under it.
     nearby = text[max(0, start - REACH) : end + REACH]
@@ -53,11 +61,20 @@ def is_about_the_change(passages: Passages, start: int, end: int, successor: str
     return is_followed and bool(_CONTRAST().search(text[max(0, start - 80) : end + 80].lower()))
 
 
+def _names_the_successor(lower_text: str, successor: str) -> bool:
+    """One such as `emulate` is also an ordinary word, unless it is set off or pointed to."""
+    if successor.isalpha():
+        return bool(re.search(rf"(?:[`_/]|# |\b(?:by|into|use|now|became) ){successor}(?![\w-])", lower_text))
+    return names_word(lower_text.replace("-", "_"), successor.replace("-", "_"))
+
+
 def _is_called_gone(text: str, start: int, end: int, sentence: str) -> bool:
     before = text[max(0, start - 80) : start].rstrip(_NAME_AND_MARKS).lower()
     if before.endswith((" no ", "- not ", ", not ")):
         return True
     if not _says_gone(sentence) or not _says_gone(sentence := _OF_OTHER_THINGS().sub(" ", sentence)):
+        return False
+    if before.endswith(_AS_A_MEANS) and not _says_gone(_WHAT_TOOLS_DO().sub(" ", sentence)):
         return False
     # In "use it to find what was removed", something else was.
     is_urged = _PURPOSE().match(text, end) and before.endswith(("use ", "call ", "run "))

@@ -2,6 +2,7 @@
 
 import re
 from bisect import bisect_right
+from collections.abc import Iterator
 from functools import cached_property
 
 from upseam_core.patterns import lazy
@@ -13,6 +14,10 @@ _WORDS_OF_A_SENTENCE = 6
 _FENCE = lazy(r"[ \t>*\d.-]*+(```++|~~~++)([^`\n]*+)(?!`)")
 _FENCE_MARKS = lazy(r"```[^\n]*+"), lazy(r"~~~[^\n]*+")
 _NEW_BLOCK = lazy(r"[ \t]*+(?:[-*+|#>]|\d+[.)]|```|\r?$)")
+_PROHIBITION = lazy(
+    r"\b(?:never|(?:do|must|may|should)[ *]+not|don['\u2019]t|avoid|forbidden|prohibited|denied)\b|❌|🚫"
+)
+_FORBIDDEN = lazy(r"[`*]* +(?:is|are) +(?:forbidden|prohibited|denied|blocked|not allowed)")
 _SENTENCE_END = (".", "!", "?", "|")
 
 
@@ -20,17 +25,22 @@ class Passages:
     def __init__(self, text: str) -> None:
         self.text = text
         self._heading_at = -1, ""
-        self._named: dict[tuple[str, ...], bool] = {}
+        self._mentions: dict[str, list[int]] = {}
 
     @cached_property
     def lower(self) -> str:
         return self.text.lower()
 
     def names_any(self, words: tuple[str, ...]) -> bool:
-        """Anywhere in the text. Remembered, since each name in a file may ask."""
-        if words not in self._named:
-            self._named[words] = names_any(self.lower, words)
-        return self._named[words]
+        return self.last_mention(words, len(self.lower)) >= 0
+
+    def last_mention(self, words: tuple[str, ...], before: int) -> int:
+        """Where one of the words last stands, in any case, or -1. Remembered, since each name in a file may ask."""
+        for word in words:
+            if word not in self._mentions:
+                self._mentions[word] = list(_places_of(self.lower, word.lower()))
+        earlier = ((places, bisect_right(places, before)) for places in map(self._mentions.__getitem__, words))
+        return max((places[count - 1] for places, count in earlier if count), default=-1)
 
     def setting(self, start: int, end: int) -> Setting:
         first, last = self.line_span(start, end)
@@ -64,6 +74,11 @@ class Passages:
         if self._wraps(first, last):
             last = self.line_span(last + 1, last + 1)[1]
         return self.text[first:last]
+
+    def forbids(self, start: int, end: int) -> bool:
+        """Whether the name's line, up to the name, or its heading tells the agent not to do something."""
+        lead = f"{self.heading(start)}\n{self.text[self.line_span(start, end)[0] : start]}"
+        return bool(_PROHIBITION().search(lead.lower()) or _FORBIDDEN().match(self.text, end))
 
     def heading(self, start: int) -> str:
         """The nearest heading above, and the line that introduces the list or table which the name is in."""
@@ -117,14 +132,17 @@ def names_any(lower_text: str, words: tuple[str, ...]) -> bool:
 
 
 def names_word(text: str, word: str) -> bool:
-    """Whether `word` stands in `text` other than as part of a longer word. An underscore may precede it."""
+    return word in text and next(_places_of(text, word), -1) >= 0
+
+
+def _places_of(text: str, word: str) -> Iterator[int]:
+    """Where `word` stands other than as part of a longer word. An underscore may precede it."""
     at = text.find(word)
     while at >= 0:
         after = text[at + len(word) : at + len(word) + 1]
         if not _is_letter(text[at - 1 : at]) and not _is_letter(after) and after != "_":
-            return True
+            yield at
         at = text.find(word, at + 1)
-    return False
 
 
 def _is_letter(char: str) -> bool:

@@ -11,7 +11,7 @@ _LONGEST_PREFIX = 200
 # The start of a longer word, a glob, a file name or a path.
 _GOES_ON = lazy(r"[A-Za-z0-9_]|[-./][A-Za-z0-9*<{]|\*(?!\*)")
 _SELF_EVIDENT: tuple[Spelling, ...] = ("mcp__S__T", "mcp_S_T", "mcp--S--T", "mcp:S:T")
-_ANYWHERE: tuple[Spelling, ...] = ("@S:T", "@S/T", "S/T", "S.T", "S:T", "S__T")
+_ANYWHERE: tuple[Spelling, ...] = ("@S:T", "@S/T", "S/T", "S.T", "S:T", "S__T", "S___T")
 # Windsurf numbers its servers, so its prefix says that this is a tool but not whose.
 _NUMBERED = lazy(r"mcp\d{1,2}_")
 
@@ -30,7 +30,7 @@ def reference_in_prose(passages: Passages, slot: Slot, start: int, written: str,
 
 def qualifier_at(text: str, slot: Slot, start: int) -> tuple[str, Spelling, Kind] | None:
     """The key, spelling and kind that the text before `start` gives a name. None inside some other word."""
-    before = text[max(slot.start, start - _LONGEST_PREFIX) : start]
+    before = text[max(slot.start, start - _LONGEST_PREFIX) : start].replace("\\_", "_")  # as formatters escape it
     outside = before.rstrip(_TOKEN)
     prefix = before[len(outside) :]
     if outside.endswith("\\") and prefix.startswith(("n", "t")):  # an escape in a JSON string

@@ -125,6 +125,8 @@ def _gone(
     )
     if verdict.no_fix:
         return verdict
+    if change.code == "merged" and reference.setting and document.passages.forbids(reference.start, reference.end):
+        return verdict._replace(no_fix=f"naming `{successor}` here would also forbid all else that it does")
     if flag := history.hidden_by(successor, server.features):
         return verdict._replace(no_fix=f"the feature flag `{flag}` hides `{successor}` here")
     if reference.slot.arguments and not fit(reference.slot.arguments, history.outlines(successor, server.release)):
