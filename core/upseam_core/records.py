@@ -99,6 +99,7 @@ class Reading(NamedTuple):
     launches: tuple[Launch, ...] = ()  # connections that code makes without a label
     commands: tuple[tuple[str, Scope], ...] = ()  # slash commands that a workflow runs, each with its step's servers
     details: Mapping[str, str] = {}  # facts about the whole file, such as mcpproxy's routing mode
+    imports_servers: bool = False  # code takes its map of servers from another file
     skipped: tuple[Skipped, ...] = ()
 
 

@@ -8,10 +8,12 @@ from upseam_core.binding.reach import Reach, Strength, named, reach
 from upseam_core.catalog.model import Provider
 from upseam_core.clients.places import BUILT_IN_TOOLS
 from upseam_core.document import Document
+from upseam_core.patterns import lazy
 from upseam_core.records import Reference, Scope, Server
 from upseam_core.references.passage import names_any, names_word
 from upseam_core.vocabulary import is_distinctive, is_unmistakable, is_verb_led, words_in
 
+_TEST_FILE = lazy(r"(?:^|[/_.-])(?:[Tt]ests?|specs?|e2e|smoke|conftest)[/_.-]|[a-z]Tests?\.cs$")
 _ITEM_MARKS = " -*+|.)0123456789"
 
 
@@ -76,6 +78,8 @@ class BareNames:
             return False
         if reference.setting and self._is_someone_elses(document, reference, provider):
             return False
+        if document.type.files.format == "code" and self._may_call_another(document, reference, provider):
+            return False
         if is_distinctive(name) and cues.is_spoken_of(document, reference, provider):
             return True
         if self._evidence.is_another_servers(name, provider):
@@ -102,7 +106,7 @@ class BareNames:
             return True
         if cues.is_spoken_of(document, reference, provider):
             return False
-        owners = [self._catalog.providers[it] for it in self._catalog.owners[reference.name] if it != provider.id]
+        owners = self._other_owners(reference, provider)
         if any(cues.is_spoken_of(document, reference, owner) for owner in owners):
             return True
         if cues.follows_a_rival(document, reference, provider, owners):
@@ -114,6 +118,15 @@ class BareNames:
         return cues.speaks_of_another_server(document, reference) or cues.stands_among_strangers(
             document, reference, known
         )
+
+    def _may_call_another(self, document: Document, reference: Reference, provider: Provider) -> bool:
+        """For a client that could not be traced. In a test it is most often the repository's own server, or a mock."""
+        if _TEST_FILE().search(document.path) and not cues.is_in_file(document, provider):
+            return True
+        return cues.follows_a_rival(document, reference, provider, self._other_owners(reference, provider))
+
+    def _other_owners(self, reference: Reference, provider: Provider) -> list[Provider]:
+        return [self._catalog.providers[it] for it in self._catalog.owners[reference.name] if it != provider.id]
 
     def _stands_among_its_own(self, document: Document, reference: Reference, found: Reach) -> bool:
         """For an unmarked name: whether it is a heading, or its line or list names the product or a sibling."""

@@ -111,7 +111,10 @@ class KeyBinder:
         if scopes := self.scopes(document, scope):
             return [server for it in scopes for server in self._in_step(document, key, it)]
         own = [entry for entry in document.outline.entries if key_form(entry.key) == form]
-        return [self._recogniser.server(entry) for entry in own] or self._in_repository(document, key, shortened)
+        found = [self._recogniser.server(entry) for entry in own] or self._in_repository(document, key, shortened)
+        if found[0].how == "assumed" and found[0].provider and document.outline.imports_servers:
+            return [found[0]._replace(how="named", doubt="the servers of this code are set up in another file")]
+        return found
 
     def _in_step(self, document: Document, key: str, scope: Scope) -> list[Server]:
         entries = [it for it in self.entries_in(scope) if key_form(it.key) == key_form(key)]

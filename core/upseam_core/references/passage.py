@@ -38,7 +38,7 @@ class Passages:
         """Where one of the words last stands, in any case, or -1. Remembered, since each name in a file may ask."""
         for word in words:
             if word not in self._mentions:
-                self._mentions[word] = list(_places_of(self.lower, word.lower()))
+                self._mentions[word] = list(places_of(self.lower, word.lower()))
         earlier = ((places, bisect_right(places, before)) for places in map(self._mentions.__getitem__, words))
         return max((places[count - 1] for places, count in earlier if count), default=-1)
 
@@ -132,10 +132,10 @@ def names_any(lower_text: str, words: tuple[str, ...]) -> bool:
 
 
 def names_word(text: str, word: str) -> bool:
-    return word in text and next(_places_of(text, word), -1) >= 0
+    return word in text and next(places_of(text, word), -1) >= 0
 
 
-def _places_of(text: str, word: str) -> Iterator[int]:
+def places_of(text: str, word: str) -> Iterator[int]:
     """Where `word` stands other than as part of a longer word. An underscore may precede it."""
     at = text.find(word)
     while at >= 0:

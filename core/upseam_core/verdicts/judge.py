@@ -11,6 +11,7 @@ from upseam_core.references.about_change import is_about_the_change
 from upseam_core.verdicts import names, toolsets
 from upseam_core.verdicts.arguments import changed_arguments, fit
 from upseam_core.verdicts.findings import Judged, findings_of, unless_ignored, unreadable
+from upseam_core.verdicts.in_code import in_context
 from upseam_core.verdicts.suspects import Suspects
 from upseam_core.verdicts.verdict import Verdict
 from upseam_core.vocabulary import words_in
@@ -34,6 +35,8 @@ class Judge:
     def findings(self, document: Document) -> list[Finding]:
         references = sorted(self._suspects.of(document), key=lambda reference: reference.start)
         judged = [it for reference in references for it in self._judged(document, reference)]
+        if document.type.files.format == "code":
+            judged = in_context(document, judged)
         found = findings_of(document, judged, self._survey.documents.setup.nearest(document.path))
         return [*self._skipped(document), *found]
 

@@ -37,6 +37,7 @@ class Reader:
         self._entries: dict[int, Entry] = {}
         self._defines: set[str] = set()
         self._own_keys: set[str] = set()
+        self._imports_servers = False
         self._taken: set[Node] = set()  # calls and matchers that an earlier row has read
         self.scripts: list[Text] = []  # JavaScript for mcpproxy to run
 
@@ -58,6 +59,7 @@ class Reader:
             defines=frozenset(self._defines),
             own_keys=frozenset(self._own_keys),
             launches=tuple(launch for launch in self._links.launches.values() if id(launch) not in labelled),
+            imports_servers=self._imports_servers,
         )
 
     def _read_site(self, site: Site, node: Node) -> None:
@@ -100,6 +102,8 @@ class Reader:
     def _declare(self, site: Site, node: Node, key: str, link: Link) -> None:
         if site.declares != ".":
             servers = list(self._links.servers(node, site.declares))
+            given = self._values.at(node, site.declares)
+            self._imports_servers |= any(self._values.origin(found.node) for found in given)
         else:
             servers = [(key, link)] if key and self._values.at(node, "server_url connector_id tunnel_id") else []
         for number, (label, server) in enumerate(servers):
@@ -136,7 +140,9 @@ class Reader:
                 picked = picks.filtered_by(self._values, held)
             else:
                 picked = iter([(found, False)])
-            yield from ((value, _OPPOSITE[role] if left_out else role) for value, left_out in picked)
+            for value, left_out in picked:
+                is_run = names.result and picks.is_invoked(self._values, value.via[0] if value.via else value.node)
+                yield value, _OPPOSITE[role] if left_out else "calls" if is_run else role
 
     def _settings(
         self, found: Value, role: Role, name_path: str, tests: tuple[tuple[str, str, Role], ...]

@@ -3,12 +3,13 @@
 import re
 from collections.abc import Iterator
 
-from upseam_core.readers.code.model import Comparison, Function, Member, Name, Text, fold
+from upseam_core.readers.code.model import Call, Comparison, Function, Member, Name, Text, fold
 from upseam_core.readers.code.moves import bare, call_above, last_name, member_above
 from upseam_core.readers.code.tree import Node
 from upseam_core.readers.code.values import Value, Values
 
 _NAME_FIELDS = ("name", "toolname")
+_RUNS = ("invoke", "ainvoke", "run", "arun", "call", "execute")
 _SKIPS = re.compile(r"\W*(?:continue|return\s+[fF]alse)\b")
 _LOOPS = {"for_statement": ".", "for_in_statement": ".", "for_in_clause": ".."}  # and the path to what each governs
 
@@ -52,11 +53,28 @@ def picked_from_map(values: Values, tools: Node) -> Iterator[Pick]:
         if member and (call := call_above(member[0])):
             yield from ((found, False) for found in values.at(call, "0") if member[1] == "get")
         elif member and isinstance(member[0].expression, Member):
-            yield Value(member[0].expression.key), False
+            holder = member[0].parent
+            yield Value(member[0].expression.key), bool(holder and holder.text.startswith(("delete ", "del ")))
         elif use.field == "value" and (pattern := use.get("../name")) and pattern.type == "object_pattern":
             keys = (part.get("key") or part for part in pattern.children if part.type != "rest_pattern")
             for key in keys:
                 yield Value(key.meaning(Text(key.text, key.start)) if isinstance(key.expression, Name) else key), False
+
+
+def is_invoked(values: Values, name: Node) -> bool:
+    """Whether the code runs the one tool that it picks by this name, with arguments that suit that tool."""
+    for above in name.ancestors():
+        if above.type.endswith(("statement", "declaration")):
+            break
+        if _picks_one(above):
+            members = filter(None, map(member_above, values.uses(above)))
+            return any(key in _RUNS and call_above(member) for member, key in members)
+    return False
+
+
+def _picks_one(node: Node) -> bool:
+    callee = node.expression.callee if isinstance(node.expression, Call) else None
+    return last_name(callee) in ("next", "find", "get") if callee else isinstance(node.expression, Member)
 
 
 def _is_name_of(side: Node, tools: set[str] | None) -> bool:

@@ -23,8 +23,8 @@ from upseam_core.readers.code.model import (
     Unknown,
     fold,
 )
-from upseam_core.readers.code.moves import bare, call_above, dressed, last_name
-from upseam_core.readers.code.scopes import Scopes
+from upseam_core.readers.code.moves import bare, call_above, dressed, last_name, member_above
+from upseam_core.readers.code.scopes import Scopes, Variable
 from upseam_core.readers.code.tree import Node, Source
 
 MAX_HOPS = 24
@@ -32,6 +32,7 @@ UNKNOWN_PART = "${UNKNOWN}"
 
 # Calls that hand back their first argument, as far as names and URLs go.
 CONVERSIONS = words("URL Uri AnyUrl Path str string list tuple set frozenset Set freeze")
+_ADDS_ITEMS = ("append", "push", "add")
 ENVIRONMENT_READS = frozenset({"os.getenv", "os.environ.get"})
 
 
@@ -141,7 +142,7 @@ class Values:
         expression = whole.node.expression
         parts: list[Node | None] = []
         if step == "*":
-            yield from self.elements(whole)
+            yield from self.elements(whole, grown=True)
         elif step == "@":
             parts = [self.source.grammar.decorated(whole.node)]
         elif isinstance(expression, Call | Items) and step.isdecimal() and len(step) < 9:
@@ -160,13 +161,16 @@ class Values:
         self.source.spend(len(parts))
         yield from (Value(part, whole.via) for part in parts if part)
 
-    def elements(self, value: Value) -> list[Value]:
-        """A list's items, through spreads and sums."""
+    def elements(self, value: Value, grown: bool = False) -> list[Value]:
+        """A list's items, through spreads and sums. If `grown`, also those that some path through the code adds."""
         found, pending = [], [(value, MAX_HOPS)]
+        seen: set[Node | Variable] = set()
         while pending:
             whole, hops = pending.pop()
             whole = self.resolve(whole, hops)
             expression = whole.node.expression
+            if grown:
+                pending += [(more, hops - 1) for more in self._additions(whole, seen)]
             if isinstance(expression, Joined):
                 pending += [(Value(part, whole.via), hops - 1) for part in expression.parts]
             for item in expression.items if isinstance(expression, Items) else ():
@@ -176,6 +180,24 @@ class Values:
                 else:
                     found.append(Value(item, whole.via))
         return sorted(found, key=lambda item: item.node.start)
+
+    def _additions(self, whole: Value, seen: set[Node | Variable]) -> Iterator[Value]:
+        """As lists: each value that the variable may have, both sides of a `+=`, and what `append` or `extend` adds."""
+        node = whole.node
+        if node not in seen:
+            seen.add(node)
+            sides = (node.get("left"), node.get("right")) if node.type.startswith("augmented_assignment") else ()
+            options = node.expression.options if isinstance(node.expression, Choice) else sides
+            yield from (Value(option, whole.via) for option in options if option)
+        for variable in filter(None, map(self.scopes.variable, whole.via)):
+            for use in variable.uses if variable not in seen else ():
+                member = member_above(use)
+                call = call_above(member[0]) if member and member[1] in (*_ADDS_ITEMS, "extend") else None
+                if member and call and isinstance(call.expression, Call):
+                    given, via = call.expression.positional, (*whole.via, use)
+                    lists = given if member[1] == "extend" else [call.meaning(Items(given))]
+                    yield from (Value(it, via) for it in lists)
+            seen.add(variable)
 
     def literal(self, node: Node, paths: str = ".") -> str | None:
         """The one string, number or boolean at a path."""

@@ -34,7 +34,7 @@ PYTHON_SDK = Sdk(
         Connector("StdioServerParameters"),
         Connector("enter_async_context enter_context", "0", method=True),
         Connector("__aenter__ __enter__", RECEIVER, method=True),
-        Connector("InMemoryTransport create_connected_server_and_client_session", "server 0"),
+        Connector("InMemoryTransport create_connected_server_and_client_session", serves=True),
         Connector("FastMCP MCPServer Server Context", serves=True),
     ),
     (
