@@ -28,6 +28,7 @@ DOCS = '"mcp__context7__get-library-docs"'
         ("latest.py", "", 1),
         ("tests/test_tools.py", "", 0),
         ("tests/test_tools.py", "# Talks to GitHub.\n", 1),
+        ("tests/test_tools.py", "# From https://github.com/acme/kit\n", 0),
         ("sync.py", "# Talks to Jira.\n", 0),
     ],
 )

@@ -48,6 +48,7 @@ def command(line):
         (command("npx @smithery/cli run @microsoft/playwright-mcp"), "playwright-mcp", ""),
         (command("pnpm --filter @acme/app exec playwright-mcp"), "playwright-mcp", ""),
         (command("npx @smithery/cli run @acme/playwright-mcp"), None, ""),
+        (command("uvx --from serena-agent@git+https://github.com/oraios/serena@v0.1.4 serena"), "serena-mcp", "0.1.4"),
         (command("python -m mcp_server_git"), "git-mcp", ""),
         ({"command": {"path": "npx", "args": ["@playwright/mcp"]}}, "playwright-mcp", ""),
     ],

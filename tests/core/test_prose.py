@@ -61,6 +61,7 @@ def test_a_name_that_is_used(text):
         "```text\nfix: make the nightly job fall back to list_workflow_runs\n```",
         "The `list_workflow_runs` handler is slow.",
         "Read the `list_workflow_runs` column.",
+        "The helper `list_workflow_runs` retries.",
         "Run `make list_workflow_runs`.",
         "```sh\n$ ./scripts/ci.sh list_workflow_runs\n```",
         "```python\nfrom ci.runs import list_workflow_runs\n```",

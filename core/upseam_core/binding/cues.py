@@ -23,7 +23,7 @@ _PRODUCTS_WITH_LIKE_TOOLS = (
     "laravel boost", "linear", "n8n", "netlify", "railway", "redmine", "task master", "taskmaster", "todoist", "trello",
     "vercel", "youtrack",
 )  # fmt: skip
-_OTHER_BROWSERS = ("puppeteer", "selenium", "browserbase", "browser-use", "browsermcp")
+_OTHER_BROWSERS = ("puppeteer", "selenium", "browserbase", "browser-use", "browsermcp", "cursor browser")
 # GitHub's agentic workflows have a `create_issue` and an `update_issue` of their own.
 _SAFE_OUTPUTS = ("safe-outputs", "safe output", "safe outputs", "safeoutputs")
 _MARKED_WORD = lazy(r"`([a-z]++(?:_[a-z]++)++)[`(]")

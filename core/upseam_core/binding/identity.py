@@ -108,7 +108,7 @@ class Signs:
 
     def _by_package(self, word: Word) -> Identity:
         is_image = word.registry == "images"
-        if not is_image and word.text.startswith(("git+", "github:", "https://github.com")):
+        if not is_image and (word.text.startswith(("git+", "github:", "https://github.com")) or "@git+" in word.text):
             identity = self._by_repository(word.text)
             return Identity() if identity.opaque else identity
         name, pin = split_image(word.text) if is_image else split_package(word.text)

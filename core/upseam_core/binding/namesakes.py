@@ -6,7 +6,7 @@ from upseam_core.records import Reference
 from upseam_core.references.passage import names_any
 from upseam_core.vocabulary import words_in
 
-_DEFINITIONS = ("def ", "function ", "func ", "fn ")
+_INTRODUCTIONS = ("def ", "function ", "func ", "fn ", "helper `", "handler `", "script `", "skill `")
 _NOUN = lazy(r"(?:\(\))?[`*]* +(?:handler|helper|skill|script|endpoint|class|module)\b")
 # After an article only: "call `x` event COMMENT" passes an argument.
 _NOUN_AFTER_ARTICLE = lazy(
@@ -15,8 +15,8 @@ _NOUN_AFTER_ARTICLE = lazy(
 _ARTICLE = lazy(r"\b(?:[Tt]he|[Aa]n?|[Oo]ur|[Ii]ts|[Tt]his) [`*]*\Z")
 # From the start of a line or of inline code.
 _PROGRAM_OR_IMPORT = lazy(
-    r"(?:\$ )?(?:(?:make|just|task|rake|fastlane|npm|pnpm|yarn|cargo|pip|git|bash|sh|cd|\./\S++) |from \S++ import "
-    r"|import [\w{, ]*\Z)"
+    r"(?:\$ )?(?:(?:make|just|task|rake|fastlane|npm|pnpm|yarn|bun|node|python3?|cargo|pip|git|bash|sh|cd|\./\S++) "
+    r"|from \S++ import |import [\w{, ]*\Z)"
 )
 _FOLDER_END = lazy(r"/(?![\w`*])")
 _PACKAGE_WORDS = ("skill", "skills", "plugin", "plugins", "install", "extension", "mcpservers")
@@ -26,7 +26,7 @@ _CODE_NOUN = lazy(r"(?:\(\))?[`*]* +(?:function|method)\b")
 
 def is_something_else(document: Document, reference: Reference) -> bool:
     text, start, end = document.text, reference.start, reference.end
-    if text.endswith(_DEFINITIONS, 0, start) or _NOUN().match(text, end) or _FOLDER_END().match(text, end):
+    if text.endswith(_INTRODUCTIONS, 0, start) or _NOUN().match(text, end) or _FOLDER_END().match(text, end):
         return True
     if _NOUN_AFTER_ARTICLE().match(text, end) and _ARTICLE().search(text, max(0, start - 10), start):
         return True

@@ -29,7 +29,7 @@ OFF_SWITCHES = (("enabled", False), ("disabled", True), ("quarantined", True))
 # People copy entries between clients, and no two clients give one field different meanings, so all are read everywhere.
 ENTRY_PLACES = (
     Place("tools|includeTools|enabled_tools|enabledTools|available_tools|allowed", "selects"),
-    Place("alwaysAllow|autoApprove", "grants"),
+    Place("alwaysAllow|autoApprove|allowedTools", "grants"),
     Place("excludeTools|disabledTools|disabled_tools", "blocks"),
     Place("tools", Choice("approval_mode", DECISIONS | {"auto": "selects", "writes": "blocks"}), keys=True),
 )

@@ -38,7 +38,9 @@ class Passages:
         """Where one of the words last stands, in any case, or -1. Remembered, since each name in a file may ask."""
         for word in words:
             if word not in self._mentions:
-                self._mentions[word] = list(places_of(self.lower, word.lower()))
+                # A link to some repository, or a Go import, is no mention of GitHub's server.
+                places = places_of(self.lower, word.lower())
+                self._mentions[word] = [at for at in places if not self.lower.startswith(".com/", at + len(word))]
         earlier = ((places, bisect_right(places, before)) for places in map(self._mentions.__getitem__, words))
         return max((places[count - 1] for places, count in earlier if count), default=-1)
 
