@@ -112,7 +112,7 @@ class BareNames:
         if cues.follows_a_rival(document, reference, provider, owners):
             return True
         is_code = not is_distinctive(reference.name) and namesakes.may_be_a_function(document, reference)
-        if is_code and not cues.speaks_of_mcp(document, reference):
+        if is_code and not cues.speaks_of_tools(document, reference):
             return True
         known = self._survey.documents.vocabulary.names
         return cues.speaks_of_another_server(document, reference) or cues.stands_among_strangers(

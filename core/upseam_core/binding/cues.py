@@ -54,10 +54,6 @@ def speaks_of_tools(document: Document, reference: Reference) -> bool:
     return names_any(document.passages.line(reference.start, reference.end).lower(), ("tool", "tools", "mcp"))
 
 
-def speaks_of_mcp(document: Document, reference: Reference) -> bool:
-    return names_any(_passage(document, reference).lower(), ("tool", "tools", "mcp"))
-
-
 def is_introduced_as(document: Document, reference: Reference, provider: Provider) -> bool:
     """Whether the sentence or its heading names the server itself: "Linear MCP", and not just "Linear"."""
     return bool(reference.setting) and names_any(_passage(document, reference).lower(), provider.products)

@@ -16,6 +16,7 @@ from upseam_core.references.options import option_values
 OPAQUE_ENTRY = "its entry does not show which server it starts"
 _PRINTABLE_PIN = lazy(r"[\w.^~<>=*+-]{1,40}")
 _SHOWN_PIN = r"(?:[@:]|==)(v?\d{1,4}(?:\.\d{1,9}){1,2})\b"
+_MOST_SHOWN = 4  # each is judged for every name in the file
 
 
 class Recogniser:
@@ -56,7 +57,7 @@ class Recogniser:
             return []
         own, *look_alikes = server.provider, *(self._catalog.providers[it] for it in server.provider.look_alikes)
         pins = {pin for sign in _packages_in(text, own) for pin in re.findall(re.escape(sign) + _SHOWN_PIN, text)}
-        releases = {it.release: it for pin in sorted(pins) if (it := self.pinned(server, pin)).release}
+        releases = {it.release: it for pin in sorted(pins)[:_MOST_SHOWN] if (it := self.pinned(server, pin)).release}
         return [*releases.values(), *(server._replace(provider=it) for it in look_alikes if _packages_in(text, it))]
 
     def pinned(self, server: Server, pin: str) -> Server:

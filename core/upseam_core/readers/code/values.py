@@ -184,6 +184,7 @@ class Values:
     def _additions(self, whole: Value, seen: set[Node | Variable]) -> Iterator[Value]:
         """As lists: each value that the variable may have, both sides of a `+=`, and what `append` or `extend` adds."""
         node = whole.node
+        self.source.spend(2 * len(whole.via))
         if node not in seen:
             seen.add(node)
             sides = (node.get("left"), node.get("right")) if node.type.startswith("augmented_assignment") else ()
