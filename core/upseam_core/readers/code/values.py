@@ -184,14 +184,15 @@ class Values:
     def _additions(self, whole: Value, seen: set[Node | Variable]) -> Iterator[Value]:
         """As lists: each value that the variable may have, both sides of a `+=`, and what `append` or `extend` adds."""
         node = whole.node
-        self.source.spend(2 * len(whole.via))
         if node not in seen:
             seen.add(node)
             sides = (node.get("left"), node.get("right")) if node.type.startswith("augmented_assignment") else ()
             options = node.expression.options if isinstance(node.expression, Choice) else sides
             yield from (Value(option, whole.via) for option in options if option)
         for variable in filter(None, map(self.scopes.variable, whole.via)):
-            for use in variable.uses if variable not in seen else ():
+            uses = variable.uses if variable not in seen else ()
+            self.source.spend(1 + len(uses))
+            for use in uses:
                 member = member_above(use)
                 call = call_above(member[0]) if member and member[1] in (*_ADDS_ITEMS, "extend") else None
                 if member and call and isinstance(call.expression, Call):
