@@ -3,7 +3,6 @@
 from collections import Counter, defaultdict
 from collections.abc import Callable, Collection, Sequence
 
-from upseam_core.binding.installed import MANIFEST, Installed
 from upseam_core.errors import Unreadable
 from upseam_core.footprint import footprint
 from upseam_core.project import Project
@@ -74,7 +73,7 @@ def _paths_to_compare(after: Project, earlier: Sequence[Project], changed: Seque
     documents = after.documents
     if any(is_settings_file(path) or documents.is_input(path) for path in changed):
         return None
-    if any(_moves_a_pin(after, project, path) for path in changed if path.endswith(MANIFEST) for project in earlier):
+    if any(_moves_a_pin(after, project, path) for path in changed if path.endswith(".json") for project in earlier):
         return None
     for project in earlier:
         project.documents.borrow(documents, but=frozenset(changed))
@@ -95,9 +94,13 @@ def _paths_to_compare(after: Project, earlier: Sequence[Project], changed: Seque
     return {*changed, *(it.path for it in documents.each(documents.types) if not words.isdisjoint(it.words))}
 
 
-def _moves_a_pin(after: Project, before: Project, manifest: str) -> bool:
+def _moves_a_pin(after: Project, before: Project, path: str) -> bool:
+    from upseam_core.binding.installed import MANIFEST, Installed
+
+    if not path.endswith(MANIFEST):
+        return False
     packages = [package for provider in after.catalog.providers.values() for package in provider.npm]
-    new, old = (Installed(project.documents.read).versions(manifest, packages) for project in (after, before))
+    new, old = (Installed(project.documents.read).versions(path, packages) for project in (after, before))
     return new != old
 
 

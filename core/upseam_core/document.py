@@ -21,7 +21,7 @@ from upseam_core.references.prose import reference_in_prose
 from upseam_core.spelling import written_forms
 from upseam_core.syntax.yaml import body_start
 from upseam_core.text import decode, with_line_feeds
-from upseam_core.vocabulary import Vocabulary, words_in
+from upseam_core.vocabulary import Vocabulary
 
 NOTHING = Reading()
 READER_FAILED = "Upseam failed on it"
@@ -57,12 +57,7 @@ class Document:
     @cached_property
     def words(self) -> frozenset[str]:
         """The known names, as written, that its bytes hold."""
-        files = self.type.files
-        words = self._vocabulary.found_in(self.data, files.format == "prose" and files.reader != "agentic-workflow")
-        # In code, a word such as "search" is a tool only through a server, and every server's address says so.
-        if files.format == "code" and b"mcp" not in self.data.lower():
-            return frozenset(word for word in words if len(words_in(word)) > 1)
-        return words
+        return self._vocabulary.found_in(self.data, self.type.files)
 
     @cached_property
     def passages(self) -> Passages:

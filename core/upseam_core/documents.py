@@ -1,17 +1,16 @@
 """The files of one tree that Upseam reads, each loaded once, with an editor's unsaved text laid over them."""
 
+from __future__ import annotations
+
 import os
 from collections.abc import Callable, Collection, Iterable, Mapping
 from functools import cached_property, partial
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
-from upseam_core.binding.installed import Installed
-from upseam_core.binding.launches import Recogniser
 from upseam_core.catalog.store import Catalog
 from upseam_core.clients.classify import classify
 from upseam_core.clients.model import Files, FileType, Format
 from upseam_core.clients.table import ANY_CLIENT, INCLUDED
-from upseam_core.document import Document
 from upseam_core.errors import Unreadable
 from upseam_core.settings import Settings
 from upseam_core.settings_files import Setup, is_settings_file, load_setup
@@ -19,6 +18,11 @@ from upseam_core.sieve import Scans, scan_in_a_child
 from upseam_core.text import refuse_utf16
 from upseam_core.trees import MAX_FILE_BYTES, Tree, too_large
 from upseam_core.vocabulary import Vocabulary
+
+# Instructions that name no tool need no reader, and importing the readers is a tenth of such a commit's time.
+if TYPE_CHECKING:
+    from upseam_core.binding.launches import Recogniser
+    from upseam_core.document import Document
 
 # The formats that a child scans when there are many such files, in the order in which they are needed.
 SCANNED_APART: tuple[Format, ...] = ("prose", "code")
@@ -57,7 +61,10 @@ class Documents:
 
     @cached_property
     def recogniser(self) -> Recogniser:
-        return Recogniser(self.setup.catalog, Installed(self.read))
+        from upseam_core.binding.installed import Installed
+        from upseam_core.binding.launches import Recogniser
+
+        return self._lender.recogniser if self._lender else Recogniser(self.setup.catalog, Installed(self.read))
 
     @cached_property
     def types(self) -> dict[str, FileType]:
@@ -68,12 +75,12 @@ class Documents:
         type_of = self.type_of if any(it.include for it in self.setup.by_folder.values()) else classify
         return {path: found for path in self.listed if (found := type_of(path))}
 
-    def renewed(self, last_settings: Mapping[str, Settings]) -> "Documents":
+    def renewed(self, last_settings: Mapping[str, Settings]) -> Documents:
         return Documents(self.tree, self._base_catalog, self.edits, last_settings)
 
-    def borrow(self, other: "Documents", but: frozenset[str]) -> None:
+    def borrow(self, other: Documents, but: frozenset[str]) -> None:
         """Reuse the work done on a tree that has the same settings, and the same files but for these."""
-        self.setup, self.vocabulary, self.recogniser = other.setup, other.vocabulary, other.recogniser
+        self.setup, self.vocabulary = other.setup, other.vocabulary
         self._lender, self._own_paths = other, but
 
     def expect(self, paths: Collection[str], may_fork: bool = False) -> None:
@@ -134,7 +141,8 @@ class Documents:
 
     def is_input(self, path: str) -> bool:
         """Whether the settings, a workflow or an entry, as far as they have been read, lead to this file."""
-        return path in self.setup.inputs or path in self.named_configs or path in self.recogniser.installed.texts
+        installed = self.recogniser.installed.texts if "recogniser" in self.__dict__ else ()
+        return path in self.setup.inputs or path in self.named_configs or path in installed
 
     def named_config(self, path: str) -> Document | None:
         """A file that a workflow or a plugin names as its config, which may be called anything."""
@@ -169,13 +177,11 @@ class Documents:
         scans = self._scans.get(file_type.files.format, dict)() if file_type else {}
         if path not in scans:
             return self._load(path, file_type, always=False)
-        words = scans[path]
-        document = None if words is None else self._load(path, file_type, always=True)
-        if document and words is not None:
-            document.words = words
-        return document
+        return None if scans[path] is None else self._load(path, file_type, always=True, words=scans[path])
 
-    def _load(self, path: str, file_type: FileType | None, always: bool) -> Document | None:
+    def _load(
+        self, path: str, file_type: FileType | None, always: bool, words: frozenset[str] | None = None
+    ) -> Document | None:
         if not file_type:
             return None
         text_format = file_type.files.format
@@ -188,8 +194,14 @@ class Documents:
             document = self._document(path, file_type, b"")
             document.problem = problem.with_traceback(None)
             return document
+        if text_format == "prose" and not always and not (words := self.vocabulary.found_in(data, file_type.files)):
+            return None
         document = self._document(path, file_type, data)
+        if words is not None:
+            document.words = words
         return document if always or document.may_matter else None
 
     def _document(self, path: str, file_type: FileType, data: bytes) -> Document:
+        from upseam_core.document import Document
+
         return Document(path, file_type, data, self.vocabulary, self.recogniser)

@@ -1,8 +1,9 @@
 """What one file contributes to the findings of other files. While that stays the same, they need no second look."""
 
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
-from upseam_core.document import Document
+if TYPE_CHECKING:
+    from upseam_core.document import Document
 
 
 class Footprint(NamedTuple):
@@ -12,7 +13,7 @@ class Footprint(NamedTuple):
     guards: bytes = b""
 
 
-def footprint(document: Document | None) -> Footprint:
+def footprint(document: "Document | None") -> Footprint:
     if document is None:
         return Footprint()
     reading, files = document.outline, document.type.files

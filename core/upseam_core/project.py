@@ -1,12 +1,13 @@
 """One repository's findings: the one door through which both front ends come."""
 
+from __future__ import annotations
+
 from collections.abc import Iterable, Mapping
 from functools import cached_property
 from typing import TYPE_CHECKING
 
 from upseam_core.catalog.store import Catalog
 from upseam_core.clients.model import Format
-from upseam_core.document import Document
 from upseam_core.documents import SCANNED_APART, Documents
 from upseam_core.errors import UpseamError
 from upseam_core.records import Entry, Finding, Reading, Reference, Server
@@ -19,6 +20,7 @@ from upseam_core.trees import HOME_PREFIX, Tree
 # A commit of files that name no tool needs none of these, and importing them is a tenth of its time.
 if TYPE_CHECKING:
     from upseam_core.binding.survey import Survey
+    from upseam_core.document import Document
     from upseam_core.verdicts.guards import DeadGuards
     from upseam_core.verdicts.judge import Judge
 
@@ -96,7 +98,7 @@ class Project:
 
         return apply_update(self, path, data)
 
-    def at_release(self, provider_id: str, release: str) -> "Project":
+    def at_release(self, provider_id: str, release: str) -> Project:
         """This project as it would be with every server of the provider moved to `release`."""
         moved = Project(self.tree, self._base_catalog, self._home)
         moved.documents = self.documents
@@ -134,13 +136,13 @@ class Project:
         return offers(self.judge.binder, document, offset) if document else []
 
     @cached_property
-    def survey(self) -> "Survey":
+    def survey(self) -> Survey:
         from upseam_core.binding.survey import Survey
 
         return Survey(self.documents, self._home_documents)
 
     @cached_property
-    def judge(self) -> "Judge":
+    def judge(self) -> Judge:
         from upseam_core.verdicts.judge import Judge
 
         return Judge(self.survey)
@@ -193,7 +195,7 @@ class Project:
         return self._own_findings[path]
 
     @cached_property
-    def _dead_guards(self) -> "DeadGuards":
+    def _dead_guards(self) -> DeadGuards:
         from upseam_core.verdicts.guards import DeadGuards
 
         return DeadGuards(self.survey, self.judge)

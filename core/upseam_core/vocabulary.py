@@ -5,6 +5,7 @@ from functools import cache, cached_property
 from ahocorasick_rs import BytesAhoCorasick, Implementation, MatchKind
 
 from upseam_core.catalog.store import Catalog
+from upseam_core.clients.model import Files
 from upseam_core.clients.places import AGENT_SERVERS
 from upseam_core.readers.code import MARKERS
 
@@ -53,7 +54,7 @@ class Vocabulary:
         underscored = {name.replace("-", "_"): name for name in self._owners if "-" in name}
         return underscored | {name: name for name in self._owners}
 
-    def found_in(self, data: bytes, is_prose: bool = False) -> frozenset[str]:
+    def found_in(self, data: bytes, files: Files) -> frozenset[str]:
         """The names as written, and the signs of own servers and calls, that end a word somewhere."""
         self._bytes_seen += len(data)
         automaton = self._bulk if self._bytes_seen > _BULK_BYTES else self._quick
@@ -61,8 +62,12 @@ class Vocabulary:
         hits = automaton.find_matches_as_indexes(data, overlapping=True)
         indexes = {index for index, _, end in hits if end == size or data[end] not in _WORD_BYTES}
         # The first patterns are OWN_SIGNS. In prose with none of them, only a key makes one word a tool's name.
+        is_prose = files.format == "prose" and files.reader != "agentic-workflow"
         if is_prose and indexes and min(indexes) >= len(OWN_SIGNS):
             return frozenset([words[index] for index in indexes if index < first_keyless])
+        # In code, a word such as "search" is a tool only through a server, and every server's address says so.
+        if files.format == "code" and b"mcp" not in data.lower():
+            return frozenset([words[index] for index in indexes if len(words_in(words[index])) > 1])
         return frozenset([words[index] for index in indexes])
 
     def expect_bulk(self) -> None:

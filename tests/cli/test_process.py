@@ -151,6 +151,7 @@ def test_a_clean_run_loads_nothing_heavy(project, verb):
     heavy = {"pygls", "httpx", "tomlkit", "json5", "dataclasses", "logging", "argparse", "tree_sitter"}
     assert "upseam_core.project" in loaded
     assert not loaded & heavy
+    assert verb == "check" or "upseam_core.document" not in loaded
 
 
 @pytest.mark.parametrize("verb", ["hook", "check"])
