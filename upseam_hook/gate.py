@@ -30,7 +30,7 @@ def judge(
         # The index lists a file from `git add -N` as an empty one. It is not part of the commit.
         intended, changes = changes, changes_in(git.start_diff("--cached"))
         tree = tree.undoing({path: was for path, was in intended.items() if path not in changes})
-    after = Project(tree, catalog)
+    after = Project(tree, catalog, may_fork=True)
     # In a prek workspace the hook belongs to the subproject that it runs in.
     area = Area(root, frozenset({from_root(".", root) if "PRE_COMMIT" in os.environ else ""}))
 

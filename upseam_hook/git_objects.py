@@ -1,5 +1,6 @@
 """The contents of git's objects."""
 
+import os
 import subprocess
 
 from upseam_core.errors import Unreadable, UpseamError
@@ -16,6 +17,7 @@ class Objects:
         self._disk = WorkTree(root)
         self._process: subprocess.Popen[bytes] | None = None
         self._asked = 0
+        self._owner = 0  # the process that started git: a child that scans files needs pipes of its own
 
     def read(self, object_id: str, path: str) -> bytes:
         data = self._from_disk(object_id, path) if self._asked > _FEW else None
@@ -39,7 +41,9 @@ class Objects:
 
     def _from_git(self, object_id: str) -> bytes:
         self._asked += 1
-        process = self._process = self._process or git.start("cat-file", "--batch")
+        if not self._process or self._owner != os.getpid():
+            self._process, self._owner = git.start("cat-file", "--batch"), os.getpid()
+        process = self._process
         assert process.stdin and process.stdout
         process.stdin.write(f"{object_id}\n".encode())
         process.stdin.flush()

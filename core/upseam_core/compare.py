@@ -90,7 +90,7 @@ def _paths_to_compare(after: Project, earlier: Sequence[Project], changed: Seque
     if not providers:
         return changed
     words = {word for word, name in documents.vocabulary.names.items() if not providers.isdisjoint(owners[name])}
-    documents.expect(documents.types)
+    documents.expect(documents.types, after.may_fork)
     return {*changed, *(it.path for it in documents.each(documents.types) if not words.isdisjoint(it.words))}
 
 

@@ -34,7 +34,7 @@ class Project:
         self.tree, self.editing = tree, editing
         self.documents = Documents(tree, catalog)
         self._base_catalog, self._home = catalog, home
-        self._may_fork = may_fork
+        self.may_fork = may_fork
         self._own_findings: dict[str, list[Finding]] = {}
 
     @property
@@ -82,8 +82,8 @@ class Project:
     def check(self, paths: Iterable[str] | None = None) -> list[Finding]:
         ordered = sorted(self.paths() if paths is None else paths)
         problems = self._settings_problems()
-        self.documents.expect(ordered, self._may_fork)
-        turns = sorted(ordered, key=self._turn) if self._may_fork else ordered
+        self.documents.expect(ordered, self.may_fork)
+        turns = sorted(ordered, key=self._turn) if self.may_fork else ordered
         by_path = {path: self.findings(path) for path in turns if path in problems or self._to_judge(path)}
         # CLAUDE.md is often a link to AGENTS.md: one text, so one report.
         found: list[Finding] = []

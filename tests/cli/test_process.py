@@ -12,7 +12,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.cli.samples import CLEAN, REMOVED, output, stage
+from tests.cli.samples import CLEAN, REMOVED, SERVERS, output, stage
 from tests.support import SCRIPTS, rules
 from upseam_core.catalog.cache import sealed
 from upseam_core.catalog.store import load_catalog
@@ -140,6 +140,16 @@ def test_files_that_are_scanned_on_another_core_give_the_same_findings(project, 
     whole = project.upseam("check", "--format", "json", preexec_fn=started_with)
     assert whole.stdout == project.upseam("check", "--format", "json", *stale).stdout
     assert [it["path"] for it in json.loads(whole.stdout)["findings"]] == list(stale)
+
+
+def test_the_gate_reads_the_index_on_several_cores(repo):
+    quiet = {f"{folder}/{number}{end}": f"x{number}\n" for number in range(320) for folder, end in QUIET_KINDS}
+    stale = {"rules/old.md": REMOVED, "src/old.py": STALE_CALL}
+    stage(repo.commit(quiet | stale), SERVERS)
+    repo.write(dict.fromkeys(quiet | stale, "unstaged, so that every file must come from git\n"))
+    done = repo.upseam("hook")
+    assert done.returncode == 1, output(done)
+    assert all(f"{path}:" in done.stdout for path in stale)
 
 
 @pytest.mark.parametrize("verb", ["hook", "check"])
