@@ -25,7 +25,7 @@ if TYPE_CHECKING:
     from upseam_core.document import Document
 
 # The formats that a child scans when there are many such files, in the order in which they are needed.
-SCANNED_APART: tuple[Format, ...] = ("prose", "code")
+_SCANNED_APART: tuple[Format, ...] = ("prose", "code")
 _MANY_FILES = 300
 _INCLUDED = FileType(ANY_CLIENT, INCLUDED, "")
 _NAMED_CONFIG = FileType(ANY_CLIENT, Files((), "json", ("mcpServers", ""), certain=False), "")
@@ -89,12 +89,19 @@ class Documents:
             return
         types = self.types
         unread = [path for path in paths if path in types and path not in self._loaded]
-        for text_format in SCANNED_APART if may_fork and hasattr(os, "fork") else ():
+        for text_format in _SCANNED_APART if may_fork and hasattr(os, "fork") else ():
             group = [path for path in unread if types[path].files.format == text_format]
             if len(group) >= _MANY_FILES and text_format not in self._scans:
                 self._scans[text_format] = scan_in_a_child(partial(self._scan, group))
         if "prose" not in self._scans:
             self.vocabulary.expect_bulk()
+
+    def in_turn(self, paths: list[str]) -> list[str]:
+        """The files that a child is scanning go last, which gives it time to finish."""
+        if not self._scans:
+            return paths
+        turns, types = {text_format: turn for turn, text_format in enumerate(self._scans, 1)}, self.types
+        return sorted(paths, key=lambda path: turns.get(types[path].files.format, 0) if path in types else 0)
 
     def link_target(self, path: str) -> str | None:
         """Where a file that has been read leads, if it is a symbolic link."""

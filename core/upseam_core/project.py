@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from upseam_core.catalog.store import Catalog
 from upseam_core.clients.model import Format
-from upseam_core.documents import SCANNED_APART, Documents
+from upseam_core.documents import Documents
 from upseam_core.errors import UpseamError
 from upseam_core.records import Entry, Finding, Reading, Reference, Server
 from upseam_core.settings import Settings
@@ -83,7 +83,7 @@ class Project:
         ordered = sorted(self.paths() if paths is None else paths)
         problems = self._settings_problems()
         self.documents.expect(ordered, self.may_fork)
-        turns = sorted(ordered, key=self._turn) if self.may_fork else ordered
+        turns = self.documents.in_turn(ordered)
         by_path = {path: self.findings(path) for path in turns if path in problems or self._to_judge(path)}
         # CLAUDE.md is often a link to AGENTS.md: one text, so one report.
         found: list[Finding] = []
@@ -177,12 +177,6 @@ class Project:
         if problems and not self.editing:
             raise UpseamError("; ".join(f"{path}: {problem}" for path, problem in problems.items()))
         return problems
-
-    def _turn(self, path: str) -> int:
-        """The files that a child may be scanning go last, which gives it time to finish."""
-        file_type = self.documents.types.get(path)
-        text_format = file_type and file_type.files.format
-        return SCANNED_APART.index(text_format) if text_format in SCANNED_APART else -1
 
     def _to_judge(self, path: str) -> Document | None:
         return None if self.documents.setup.ignores(path) else self.documents.current(path)
