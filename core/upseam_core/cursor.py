@@ -34,7 +34,8 @@ def offers(binder: Binder, document: Document, offset: int) -> list[tuple[Refere
     starts = [first, *(at + 1 for at in range(first, offset) if text[at] in "_-" and text[at + 1 : at + 2] != "_")]
     forms = [(start, form) for start in starts if (form := _form_at(text, slot, start))]
     for start, (key, spelling) in sorted(forms, key=lambda pair: pair[1][1] == "T"):
-        underscored = document.type.client.underscores and spelling == "mcp__S__T"
+        # A shared file such as AGENTS.md may hold either spelling, and every client but Codex needs the hyphens.
+        underscored = document.type.client.id == "codex" and spelling == "mcp__S__T"
         typed = Reference(
             text[start:end], start, end, key or slot.key, spelling, slot.kind, slot, underscored=underscored
         )

@@ -76,6 +76,7 @@ def test_a_users_and_a_vendors_text_stays_text_and_no_secret_shows(repo, start):
         (SETTINGS, '{"permissions": {"allow": [\n"mcp__pw__|"\n"Read"]}}', "browser_click", {"browser_install"}),
         ("CLAUDE.md", "Then mcp__playwright__browser_c|", "browser_click", {"get_me"}),
         ("CLAUDE.md", "Then mcp__pw__|", "browser_click", {"get_me"}),
+        ("AGENTS.md", "Then mcp__context7__q|", "query-docs", {"query_docs"}),
         (".claude/agents/a.md", "---\nname: a\ntools: Read, mcp__pw__b|\n---\n", "browser_click", {"get_me"}),
         (".github/agents/a.agent.md", "---\ntools: ['pw/|']\n---\n", "browser_click", {"get_me"}),
         (".roo/mcp.json", mcp_json(c=CONTEXT7 | {"alwaysAllow": ["|"]}), "query-docs", {"get-library-docs", "get_me"}),
