@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from upseam_core.document import Document
 from upseam_core.ignores import ignored_lines
-from upseam_core.records import Finding, Reference, Server, Slot
+from upseam_core.records import Finding, Reference, Server, Skipped, Slot
 from upseam_core.settings import Settings
 from upseam_core.spelling import qualify, respell
 from upseam_core.text import Lines
@@ -18,11 +18,13 @@ class Judged(NamedTuple):
     verdict: Verdict
 
 
-def findings_of(document: Document, judged: Sequence[Judged], settings: Settings) -> list[Finding]:
+def findings_of(
+    document: Document, judged: Sequence[Judged], skipped: Sequence[Skipped], settings: Settings
+) -> list[Finding]:
     problem = document.problem
     if problem and (document.type.files.certain or document.words):
         return [unreadable(document.path, f"This file was not checked: {problem}.", document.text, problem.offset)]
-    if not judged:
+    if not judged and not skipped:
         return []
     lines = Lines(document.text)
     quiet_lines, quiet_names = ignored_lines(document.text, lines), settings.ignored_names(document.path)
@@ -37,12 +39,8 @@ def findings_of(document: Document, judged: Sequence[Judged], settings: Settings
         is_quiet = finding.line in quiet_lines or finding.provider in settings.ignored_providers
         if not is_quiet and quiet_names.isdisjoint(callings):
             found.setdefault((finding.start, finding.message), finding)
-    return list(found.values())
-
-
-def unless_ignored(document: Document, findings: list[Finding]) -> list[Finding]:
-    quiet_lines = ignored_lines(document.text, Lines(document.text)) if findings else ()
-    return [finding for finding in findings if finding.line not in quiet_lines]
+    gaps = (unreadable(document.path, it.message, document.text, it.offset) for it in skipped)
+    return [*(gap for gap in gaps if gap.line not in quiet_lines), *found.values()]
 
 
 def unreadable(path: str, message: str, text: str = "", offset: int = 0) -> Finding:

@@ -6,11 +6,11 @@ from upseam_core.binding.survey import Survey
 from upseam_core.catalog.history import History
 from upseam_core.catalog.model import Change, Provider
 from upseam_core.document import Document
-from upseam_core.records import Finding, Reference, Server
+from upseam_core.records import Finding, Reference, Server, Skipped
 from upseam_core.references.about_change import is_about_the_change
 from upseam_core.verdicts import names, toolsets
 from upseam_core.verdicts.arguments import changed_arguments, fit
-from upseam_core.verdicts.findings import Judged, findings_of, unless_ignored, unreadable
+from upseam_core.verdicts.findings import Judged, findings_of
 from upseam_core.verdicts.in_code import in_context
 from upseam_core.verdicts.suspects import Suspects
 from upseam_core.verdicts.verdict import Verdict
@@ -37,20 +37,16 @@ class Judge:
         judged = [it for reference in references for it in self._judged(document, reference)]
         if document.type.files.format == "code":
             judged = in_context(document, judged)
-        found = findings_of(document, judged, self._survey.documents.setup.nearest(document.path))
-        return [*self._skipped(document), *found]
+        settings = self._survey.documents.setup.nearest(document.path)
+        return findings_of(document, judged, self._skipped(document), settings)
 
-    def _skipped(self, document: Document) -> list[Finding]:
+    def _skipped(self, document: Document) -> tuple[Skipped, ...]:
         """A script may build its config with jq, so a skipped job is worth a word only beside a name that changed."""
         if document.type.files.reader != "workflow":
-            return []
-        names = map(self._survey.documents.vocabulary.names.get, document.words)
-        if not any(name in self._catalog.changed and len(words_in(name)) > 1 for name in names if name):
-            return []
-        return unless_ignored(
-            document,
-            [unreadable(document.path, it.message, document.text, it.offset) for it in document.reading.skipped],
-        )
+            return ()
+        names = filter(None, map(self._survey.documents.vocabulary.names.get, document.words))
+        has_changed_name = any(name in self._catalog.changed and len(words_in(name)) > 1 for name in names)
+        return document.reading.skipped if has_changed_name else ()
 
     def _judged(self, document: Document, reference: Reference) -> list[Judged]:
         """Where several servers could be meant, the mildest answer stands."""
