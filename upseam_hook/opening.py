@@ -1,7 +1,7 @@
 """The catalog and the project that a command works with."""
 
 from upseam_core.catalog.store import Catalog, load_catalog
-from upseam_core.listing import Listing
+from upseam_core.listing import PendingPaths
 from upseam_core.project import Project
 from upseam_core.settings import OWN_FILE
 from upseam_core.trees import HomeTree, WorkTree
@@ -13,7 +13,7 @@ def open_catalog(choice: str) -> Catalog:
     return load_catalog(bundled_only=choice == "bundled")
 
 
-def open_project(area: Area, catalog: Catalog, listing: Listing | None = None) -> Project:
+def open_project(area: Area, catalog: Catalog, listing: PendingPaths | None = None) -> Project:
     return Project(WorkTree(area.root, listing), catalog, HomeTree(), may_fork=True)
 
 

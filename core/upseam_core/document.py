@@ -48,12 +48,6 @@ class Document:
         files = self.type.files
         return files.format not in ("prose", "code") and not files.reader
 
-    @property
-    def may_matter(self) -> bool:
-        files = self.type.files
-        is_wanted_whole = bool(files.servers) or files.certain if self.is_config else files.format != "prose"
-        return is_wanted_whole or bool(self.words)
-
     @cached_property
     def words(self) -> frozenset[str]:
         """The known names, as written, that its bytes hold."""

@@ -206,7 +206,8 @@ class Documents:
         document = self._document(path, file_type, data)
         if words is not None:
             document.words = words
-        return document if always or document.may_matter else None
+        is_wanted_whole = not document.is_config or file_type.files.servers or file_type.files.certain
+        return document if always or is_wanted_whole or document.words else None
 
     def _document(self, path: str, file_type: FileType, data: bytes) -> Document:
         from upseam_core.document import Document

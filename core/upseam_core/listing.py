@@ -4,7 +4,7 @@ import os
 from collections.abc import Callable
 
 # Waits for the paths that git keeps and those that it ignores. None if git cannot say.
-Listing = Callable[[], tuple[list[str], list[str]] | None]
+PendingPaths = Callable[[], tuple[list[str], list[str]] | None]
 
 # An untrusted repository's own config could name a program as its fsmonitor.
 _LIST = ("git", "-c", "core.fsmonitor=false", "ls-files", "-z", "--others", "--exclude-standard")
@@ -19,7 +19,7 @@ def find_root(start: str) -> str:
     return folder
 
 
-def start_listing(root: str) -> Listing:
+def start_listing(root: str) -> PendingPaths:
     if not os.path.exists(os.path.join(find_root(root), ".git")):
         return lambda: None
     from subprocess import DEVNULL, PIPE, Popen

@@ -9,7 +9,7 @@ from typing import Protocol
 from upseam_core.clients.classify import classify, client_folders
 from upseam_core.clients.table import CLIENTS, FOREIGN_FOLDERS
 from upseam_core.errors import Unreadable
-from upseam_core.listing import Listing, start_listing
+from upseam_core.listing import PendingPaths, start_listing
 
 MAX_FILE_BYTES = 10 * 1024 * 1024
 HOME_PREFIX = "~/"  # marks the path of a file in the home folder
@@ -48,7 +48,7 @@ class MemoryTree:
 class WorkTree:
     """The files under `root` that git does not ignore, and the clients' own files even if it does."""
 
-    def __init__(self, root: str, listing: Listing | None = None) -> None:
+    def __init__(self, root: str, listing: PendingPaths | None = None) -> None:
         """`listing` is one that was started ahead of time. It serves the first call of `paths`."""
         self.root = root
         self.links: dict[str, str] = {}  # each symbolic link read so far, and the path it leads to

@@ -20,7 +20,7 @@ _BEFORE_ONE_WORD = (*_AFTER_A_KEY, '"', "'", ",", "=", "|", "- ")
 _BEFORE_UNCHANGED_WORD = ("__", '"', "'")
 # Like AGENT_SERVERS, this shows a file to need reading, whatever names it holds.
 OWN_CALLS = "mcp_tool"
-OWN_SIGNS = (*AGENT_SERVERS, OWN_CALLS)
+_OWN_SIGNS = (*AGENT_SERVERS, OWN_CALLS)
 # Past this many bytes, an automaton that is slower to build and faster to run pays for itself.
 _BULK_BYTES = 1_000_000
 _WORD_BYTES = frozenset(byte for byte in range(128) if chr(byte).isalnum() or chr(byte) == "_")
@@ -61,9 +61,9 @@ class Vocabulary:
         (_, words, first_keyless), size = self._patterns, len(data)
         hits = automaton.find_matches_as_indexes(data, overlapping=True)
         indexes = {index for index, _, end in hits if end == size or data[end] not in _WORD_BYTES}
-        # The first patterns are OWN_SIGNS. In prose with none of them, only a key makes one word a tool's name.
+        # The first patterns are _OWN_SIGNS. In prose with none of them, only a key makes one word a tool's name.
         is_prose = files.format == "prose" and files.reader != "agentic-workflow"
-        if is_prose and indexes and min(indexes) >= len(OWN_SIGNS):
+        if is_prose and indexes and min(indexes) >= len(_OWN_SIGNS):
             return frozenset([words[index] for index in indexes if index < first_keyless])
         # In code, a word such as "search" is a tool only through a server, and every server's address says so.
         if files.format == "code" and b"mcp" not in data.lower():
@@ -80,7 +80,7 @@ class Vocabulary:
     def _patterns(self) -> tuple[list[bytes], list[str], int]:
         """What to look for, the word that each stands for, and where the single words with no key start."""
         single = [word for word in self.names if word.isalnum() and word.islower()]
-        longer = [("", word) for word in (*OWN_SIGNS, *(self.names.keys() - set(single)))]
+        longer = [("", word) for word in (*_OWN_SIGNS, *(self.names.keys() - set(single)))]
         led = [
             (lead, word)
             for word in single

@@ -43,7 +43,7 @@ _NEARBY = 160
 
 def is_spoken_of(document: Document, reference: Reference, provider: Provider) -> bool:
     """Whether the sentence or its heading names the product."""
-    return bool(reference.setting) and names_any(_passage(document, reference).lower(), callings(provider))
+    return _passage_names(document, reference, callings(provider))
 
 
 def is_in_file(document: Document, provider: Provider) -> bool:
@@ -56,7 +56,7 @@ def speaks_of_tools(document: Document, reference: Reference) -> bool:
 
 def is_introduced_as(document: Document, reference: Reference, provider: Provider) -> bool:
     """Whether the sentence or its heading names the server itself: "Linear MCP", and not just "Linear"."""
-    return bool(reference.setting) and names_any(_passage(document, reference).lower(), provider.products)
+    return _passage_names(document, reference, provider.products)
 
 
 def has_safe_outputs(document: Document) -> bool:
@@ -104,6 +104,10 @@ def is_a_naming_example(document: Document, reference: Reference) -> bool:
 
 def callings(provider: Provider) -> tuple[str, ...]:
     return provider.products + provider.keys + provider.shared_keys
+
+
+def _passage_names(document: Document, reference: Reference, words: tuple[str, ...]) -> bool:
+    return bool(reference.setting) and names_any(_passage(document, reference).lower(), words)
 
 
 def _passage(document: Document, reference: Reference) -> str:
